@@ -1,0 +1,1 @@
+"""An interactive short course on likelihood-free inference."""

@@ -1,0 +1,1 @@
+"""Algorithms on arrays. Nothing here knows a model or HTTP."""

@@ -1,0 +1,1 @@
+"""What each page computes: a settings record in, a result record out."""

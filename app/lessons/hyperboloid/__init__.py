@@ -1,0 +1,1 @@
+"""The sound-source experiment of the front page."""

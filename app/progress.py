@@ -1,0 +1,34 @@
+"""How long computations tell whoever is waiting how far they are.
+
+A computation calls `report` between pieces of work. The listener may draw a bar, pause the caller, or
+raise to stop it. With no listener a report does nothing, and it never changes a result.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Listener = Callable[[str, float], None]
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+def report(stage: str, fraction: float) -> None:
+    if listener := _listener.get():
+        listener(stage, fraction)
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def pieces(stage: str, total: int, size: int) -> Iterator[slice]:
+    """Slices that cover `total` items, with a report before each."""
+    for start in range(0, total, size):
+        report(stage, start / total)
+        yield slice(start, min(start + size, total))
