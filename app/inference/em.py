@@ -101,17 +101,17 @@ def fit_gllim(
     rng: np.random.Generator,
     starts: int = 1,
     iterations: int = 500,
-) -> Estimate:
-    """The likeliest result of EM from several random starts."""
+) -> list[Estimate]:
+    """The result of EM from each of several random starts."""
     training = Training(theta, measurements)
     if len(training.distinct) < ROWS_PER_COMPONENT * components:
         raise ValueError(
             f"{components} components need at least {ROWS_PER_COMPONENT * components:,} distinct simulations, "
             f"and there are {len(training.distinct):,}. Simulate more, or ask for fewer components."
         )
-    results = []
+    results: list[Estimate] = []
     for start in range(starts):
         for iteration, estimate in enumerate(training.climb(training.first_guess(components, rng), iterations)):
-            report(f"Start {start + 1} of {starts}", (start + iteration / iterations) / starts)
+            report("Running EM", (start + iteration / iterations) / starts)
             results[start:] = [estimate]
-    return max(results, key=lambda estimate: estimate.log_likelihood)
+    return results

@@ -13,14 +13,14 @@ def kept_count(rate: float, rows: int) -> int:
     return math.ceil(Decimal(str(rate)) * rows)
 
 
-def accept(distances: Floats, keep: int | None = None, tolerance: float = np.inf) -> Ints:
+def accept(distances: Floats | Ints, keep: int | None = None, tolerance: float = np.inf) -> Ints:
     """The rows within `tolerance`, at most `keep` of them, nearest first.
 
     Ties go to the earlier row. A NaN or infinite distance is never accepted.
     """
     if keep is not None and keep < len(distances):
         tolerance = np.fmin(tolerance, np.partition(distances, keep - 1)[keep - 1])
-    rows = np.flatnonzero(distances <= min(tolerance, np.finfo(float).max))
+    rows = np.flatnonzero((distances <= tolerance) & np.isfinite(distances))
     return rows[np.argsort(distances[rows], kind="stable")[:keep]]
 
 

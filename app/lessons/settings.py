@@ -1,8 +1,10 @@
 """How a lesson declares its settings. Validation, OpenAPI and the page's controls all come from this."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -63,3 +65,21 @@ class Settings(BaseModel):
 
 class Seeded(Settings):
     seed: int = setting(0, "Seed", "The same seed gives the same random draws.", (0, 2**32 - 1))
+
+
+def at_most(characters: int) -> AfterValidator:
+    def check(text: str) -> str:
+        if len(text) > characters:
+            raise InputError(f"give at most {characters:,} characters.")
+        return text
+
+    return AfterValidator(check)
+
+
+def one_of(choices: Sequence[int]) -> AfterValidator:
+    def check(value: int) -> int:
+        if value not in choices:
+            raise InputError(f"choose one of {', '.join(map(str, choices))}.")
+        return value
+
+    return AfterValidator(check)

@@ -7,6 +7,7 @@ import numpy as np
 
 from app.inference.em import fit_gllim
 from app.inference.gllim import Gllim
+from app.inference.selection import abc_merits
 from app.lessons import stored
 from app.lessons.settings import Seeded, setting
 from app.models import hyperboloid
@@ -19,14 +20,14 @@ _TRAINING_MEASUREMENTS = 10
 class FitSettings(Seeded):
     components: int = setting(30, "Components", "How many Gaussians the surrogate has.", (1, 100))
     simulations: int = setting(100_000, "Simulations", "How many simulations to learn from.", (100, 1_000_000))
-    starts: int = setting(8, "Starts", "How often to run EM. The likeliest result is kept.", (1, 100))
+    starts: int = setting(8, "Starts", "How often to run EM. The result that works best in ABC is kept.", (1, 100))
 
 
 @dataclass(frozen=True)
 class Fit:
     gllim: Gllim
     settings: FitSettings
-    log_likelihood: float
+    log_likelihood: float  # the highest that any start reached, which is what BIC is defined on
 
     @property
     def components(self) -> int:
@@ -41,8 +42,9 @@ def make_fit(settings: FitSettings) -> Fit:
     rng = np.random.default_rng(settings.seed)
     theta = hyperboloid.sample_prior(settings.simulations, rng)
     measurements = hyperboloid.simulate(theta, _TRAINING_MEASUREMENTS, rng)
-    estimate = fit_gllim(theta, measurements, settings.components, rng, settings.starts)
-    return Fit(estimate.fit, settings, estimate.log_likelihood)
+    estimates = fit_gllim(theta, measurements, settings.components, rng, settings.starts)
+    best = estimates[abc_merits([each.fit for each in estimates], theta, measurements).argmax()]
+    return Fit(best.fit, settings, max(each.log_likelihood for each in estimates))
 
 
 def save_fit(fit: Fit, path: Path) -> None:
@@ -70,3 +72,9 @@ def load_fits(own: Path | None = None) -> tuple[dict[int, Fit], int]:
     fits = {count: load_fit(PRECOMPUTED / f"gllim-{count}.npz", count) for count in SHIPPED}
     first = load_fit(own) if own else fits[FitSettings().components]
     return dict(sorted((fits | {first.components: first}).items())), first.components
+
+
+def describe_fit(fits: dict[int, Fit], components: int) -> dict[str, object]:
+    """One fit's parameters, and how every fit on offer was made."""
+    made = [vars(fit.settings) | {"components": count, "bic": fit.bic} for count, fit in fits.items()]
+    return vars(fits[components].gllim) | {"fits": made}

@@ -94,6 +94,18 @@ def run_rejection(lab: Lab, settings: RejectionSettings) -> Rejection:
     )
 
 
+def warm_up(lab: Lab, components: int) -> None:
+    """Build what the default settings need, so that the first visitor does not wait for it."""
+    for name, method in METHODS.items():
+        if not method.extra:
+            run_rejection(lab, RejectionSettings(method=name, components=components))
+
+
+def score_rates(lab: Lab, settings: RejectionSettings) -> dict[str, list[Stop]]:
+    """Rejection's scores without its particles."""
+    return {"stops": run_rejection(lab, settings).stops}
+
+
 def run_smc(lab: Lab, settings: SmcSettings) -> Iterator[ScoredGeneration]:
     """Summaries keep the regression and the scales of the default table."""
     truth, comparison = truth_of(settings), METHODS[settings.method].comparison

@@ -10,7 +10,7 @@ from app.inference.smc import schedule
 from app.lessons.hyperboloid.fits import FitSettings
 from app.lessons.hyperboloid.methods import METHODS
 from app.lessons.pasted import read_numbers
-from app.lessons.settings import InputError, Seeded, Settings, setting
+from app.lessons.settings import InputError, Seeded, Settings, at_most, setting
 from app.models.hyperboloid import HALF_WIDTH, LARGEST_MEASUREMENT
 
 RATE_STOPS = (0.001, 0.0015, 0.002, 0.003, 0.005, 0.007, 0.01, 0.015, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2)
@@ -29,8 +29,6 @@ else:
 
 
 def _tidy_measurements(text: str) -> str:
-    if len(text) > LONGEST_PASTE:
-        raise InputError(f"give {COUNTS[0]} to {COUNTS[1]} values, in at most {LONGEST_PASTE:,} characters.")
     if not text:
         return text
     values = read_numbers(text)
@@ -59,7 +57,7 @@ class CountSettings(Settings):
 class ObservationSettings(SurrogateSettings, CountSettings, Seeded):
     theta1: float = setting(1.5, "θ₁", "The source's place, left to right.", SQUARE, step=0.01)
     theta2: float = setting(1.0, "θ₂", "The source's place, bottom to top.", SQUARE, step=0.01)
-    measurements: Annotated[str, AfterValidator(_tidy_measurements)] = setting(
+    measurements: Annotated[str, at_most(LONGEST_PASTE), AfterValidator(_tidy_measurements)] = setting(
         "",
         "Your measurements",
         f"{COUNTS[0]} to {COUNTS[1]} numbers within ±{LARGEST_MEASUREMENT}, used instead of a drawn observation.",

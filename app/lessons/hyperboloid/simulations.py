@@ -41,6 +41,11 @@ def simulate(theta: Floats, count: int, stream: Stream, first_row: int = 0) -> I
         done += len(part)
 
 
+def table_rows(rows: int, count: int) -> Iterator[Floats]:
+    """The reference table in batches of rows: θ₁, θ₂ and the measurements."""
+    return map(np.hstack, simulate(table_sources(rows), count, TABLE))
+
+
 def observe(theta1: float, theta2: float, count: int, seed: int) -> Floats:
     """The observation behind a link. NumPy promises that `RandomState` draws never change."""
     return hyperboloid.simulate(np.array([[theta1, theta2]]), count, np.random.RandomState(seed))[0]
