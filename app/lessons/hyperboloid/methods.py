@@ -49,7 +49,7 @@ METHODS = {
         "GLLiM-EV", "the surrogates’ means and variances", ("#00876c", "#2fd0a8"), Euclidean(surrogate_moments)
     ),
     "l2": Method("GLLiM-L2", "whole surrogates, by overlap", ("#b5246f", "#ff86c4"), SurrogateL2()),
-    "mw2": Method("GLLiM-MW2", "whole surrogates, by transport", ("#2b1d7a", "#f3e96b"), SurrogateMw2()),
+    "mw2": Method("GLLiM-MW2", "whole surrogates, by transport", ("#2b1d7a", "#cbc4ff"), SurrogateMw2()),
     "e": Method("GLLiM-E", "the surrogates’ means", ("#85801f", "#c2bd62"), Euclidean(surrogate_mean), extra=True),
     "average": Method(
         "Data average", "the measurements’ averages", ("#2490c4", "#7fd2ff"), Euclidean(data_average), extra=True
@@ -57,7 +57,7 @@ METHODS = {
     "sufficient": Method(
         "Sufficient statistics",
         "the measurements’ averages and scatters",
-        ("#4a3524", "#f2f2f2"),
+        ("#6b4a2b", "#dcb48c"),
         Euclidean(sufficient_statistics),
         extra=True,
     ),

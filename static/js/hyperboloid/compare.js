@@ -1,0 +1,26 @@
+// Every method's cloud, side by side.
+
+import { $, $$, setText } from "../shared/dom.js";
+import { fixed } from "../shared/format.js";
+import { plot } from "../shared/plot.js";
+import { onRender, whenChanged } from "../shared/render.js";
+import * as layers from "./layers.js";
+import { cloudOf, isCurrent, othersWait, scene, shownMethods } from "./results.js";
+
+for (const figure of $$("[data-compare]")) {
+  const method = figure.dataset.compare;
+  onRender(() => {
+    figure.hidden = !shownMethods().includes(method);
+    figure.classList.toggle("waiting", !isCurrent(method));
+  });
+  whenChanged(
+    () => [scene.value, isCurrent(method) ? cloudOf(method) : othersWait() ? null : undefined],
+    (shown, cloud) => {
+      const traces = [layers.truth(shown), layers.particles(cloud, method, 3), layers.source(shown, 15)];
+      plot($(".plot", figure), traces, layers.mapLayout({ bare: true }));
+      const { hpd_share: share, calibration_gap: gap, arm_imbalance: arms } = cloud?.scores ?? {};
+      setText($(".numbers", figure), cloud ? `share ${fixed(share)} · gap ${fixed(gap)} · arms ${fixed(arms)}` : "Not run yet");
+    },
+    figure,
+  );
+}

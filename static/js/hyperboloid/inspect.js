@@ -1,0 +1,86 @@
+// One simulation beside the observation.
+
+import { $, element, fillTable, onClick, setText } from "../shared/dom.js";
+import { count, fixed, significant } from "../shared/format.js";
+import { line, pickable, plot, strokes } from "../shared/plot.js";
+import { nearScreen, onRender, whenChanged } from "../shared/render.js";
+import { Resource } from "../shared/resource.js";
+import { defaults, pick, state, update } from "../shared/state.js";
+import { colour } from "../shared/theme.js";
+import * as layers from "./layers.js";
+import { cloudOf, isCurrent, methods, scene, shownMethods, withTable } from "./results.js";
+import { drawStrip } from "./strip.js";
+
+const SNAP = 0.06; // a click this near a particle picks it
+const panel = $("#view-inspect");
+const open = nearScreen(panel);
+const inspection = new Resource("hyperboloid/inspection");
+const cloud = () => (isCurrent(state.method) ? cloudOf(state.method) : undefined);
+const rank = () => cloud()?.rows.findIndex((row, at) => row === state.row && cloud().particles[at][0] === state.place1) ?? -1;
+
+function pickParticle(at) {
+  const [place1, place2] = cloud().particles[at];
+  update({ place1, place2, row: cloud().rows[at] }, { history: "replace" });
+}
+
+pickable($("#inspect-map"), {
+  range: layers.RANGE,
+  step: 0.05,
+  current: () => [state.place1, state.place2],
+  choose: (point, byKey) => {
+    const gaps = byKey ? [] : (cloud()?.particles ?? []).map(([x, y]) => Math.hypot(x - point[0], y - point[1]));
+    const nearest = Math.min(...gaps);
+    const [place1, place2] = point.map((value) => Number(value.toFixed(2)));
+    if (nearest < SNAP) pickParticle(gaps.indexOf(nearest));
+    else update({ place1, place2, row: defaults.row }, { history: "replace" });
+  },
+});
+onClick("#inspect-best", () => cloud() && pickParticle(0));
+onClick("#inspect-next", () => cloud() && pickParticle((rank() + 1) % cloud().rows.length));
+onClick("#inspect-worst", () => cloud() && pickParticle(cloud().rows.length - 1));
+
+onRender(() => {
+  if (open()) inspection.want({ ...withTable(), ...pick("sampler", "place1", "place2", "row") });
+  panel.classList.toggle("waiting", !inspection.fresh);
+});
+
+whenChanged(
+  () => [scene.current, cloud(), state.place1, state.place2],
+  (shown, accepted, ...point) =>
+    plot("#inspect-map", [layers.truth(shown), layers.particles(accepted, state.method, 4), layers.place(point)], layers.mapLayout()),
+  panel,
+);
+
+whenChanged(
+  () => [scene.current, inspection.current],
+  (observed, simulated) => {
+    const flows = layers.byWeight(simulated.flows, (members, strength) =>
+      line(...strokes(members.map(({ start, end }) => [[start[0], end[0]], [start[1], end[1]]])), "ink", { width: 3.5 * strength }),
+    );
+    const both = [...layers.ellipses(observed.ellipses), ...layers.ellipses(simulated.ellipses, "simulation")];
+    plot("#inspect-plan", [...both, ...flows], layers.mapLayout());
+    const shades = [[0, colour("simulation")], [0.5, colour("card")], [1, colour("surrogate")]];
+    plot("#inspect-difference", [layers.raster(simulated.difference, -100, shades)], layers.mapLayout());
+    const rows = [{ values: observed.measurements, colour: "surrogate" }, { values: simulated.measurements, colour: "simulation" }];
+    drawStrip($("#inspect-strip"), rows);
+    setText("#inspect-values", `Simulated: ${simulated.measurements.map((value) => fixed(value)).join("  ")}`);
+  },
+  panel,
+);
+
+whenChanged(
+  () => [inspection.current, rank(), state.method, shownMethods().map((name) => isCurrent(name) && cloudOf(name).threshold).join()],
+  ({ place, distances }, at) => {
+    const what = at < 0 ? "A simulation" : `Particle ${count(at + 1)} of ${count(cloud().rows.length)} under ${methods[state.method].label},`;
+    setText("#inspect-title", `${what} at (${place.map((value) => fixed(value)).join(", ")})`);
+    const row = (name) => {
+      const label = element("span", { class: "key dot", style: `--key:var(--${name})` }, methods[name].label);
+      if (!isCurrent(name)) return [label, significant(distances[name]), "–", "–"];
+      const { threshold } = cloudOf(name);
+      // The table's distances and this one are summed in different orders.
+      return [label, significant(distances[name]), significant(threshold), distances[name] <= threshold * (1 + 1e-9) ? "✓ yes" : "no"];
+    };
+    fillTable("#inspect-distances", shownMethods().map(row));
+  },
+  panel,
+);

@@ -1,0 +1,18 @@
+// The front page.
+
+import "../shared/frame.js";
+import "./map.js";
+import "./scores.js";
+import "./tours.js";
+import "./compare.js";
+import "./inspect.js";
+import "./curves.js";
+import "./repeat.js";
+import "./surrogate.js";
+import "./data.js";
+import { $$ } from "../shared/dom.js";
+import { onState, state } from "../shared/state.js";
+
+onState(() => {
+  for (const view of $$("[data-view]")) view.hidden = view.dataset.view !== state.view;
+});

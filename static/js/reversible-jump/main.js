@@ -1,0 +1,4 @@
+// Walking, then jumping.
+
+import "./walk.js";
+import "./coal.js";

@@ -1,0 +1,79 @@
+// Plotly, in this site's look.
+
+import { $ } from "./dom.js";
+import { restyle } from "./render.js";
+import { colour } from "./theme.js";
+
+export const MAP_MARGIN = { l: 46, r: 10, t: 10, b: 46 };
+
+/** Text grows with the page on a large screen, as far as the margins allow. */
+const textSize = () => Math.min(16, 0.875 * parseFloat(getComputedStyle(document.documentElement).fontSize));
+
+function axis({ title, ...rest } = {}) {
+  return {
+    title: { text: title, standoff: 8, font: { size: textSize() } },
+    gridcolor: colour("grid"),
+    linecolor: colour("rule"),
+    tickcolor: colour("rule"),
+    zeroline: false,
+    fixedrange: true,
+    ...rest,
+  };
+}
+
+/** `x` and `y` are axes with plain titles; the rest is Plotly's layout. */
+export function styled({ x, y, ...layout }) {
+  return {
+    font: { family: '"Source Sans", system-ui, sans-serif', size: textSize(), color: colour("soft") },
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    margin: { l: 56, r: 12, t: 12, b: 46 },
+    showlegend: false,
+    xaxis: axis({ showgrid: false, showline: true, ticks: "outside", ...x }),
+    yaxis: axis(y),
+    ...layout,
+  };
+}
+
+/** Plots are pictures: that keeps them quick, and lets a finger scroll the page across them. */
+export function plot(target, traces, layout) {
+  const node = typeof target === "string" ? $(target) : target;
+  const size = { width: node.clientWidth, height: node.clientHeight };
+  if (size.width) Plotly.react(node, traces, { ...styled(layout), ...size }, { staticPlot: true, showSendToCloud: false });
+}
+
+export const line = (x, y, name, style = {}) => ({ x, y, mode: "lines", line: { color: colour(name), width: 2, ...style } });
+export const dots = (x, y, name, style = {}) => ({ x, y, mode: "markers", marker: { color: colour(name), size: 8, ...style } });
+export const bars = (x, y, name, opacity = 1) => ({ type: "bar", x, y, marker: { color: colour(name, opacity) } });
+
+/** A line right across the plot, at `value` on the axis `on`. */
+export function rule(on, value, name, style = {}) {
+  const across = on === "x" ? "y" : "x";
+  const ends = { [`${on}0`]: value, [`${on}1`]: value, [`${across}0`]: 0, [`${across}1`]: 1 };
+  return { type: "line", ...ends, [`${across}ref`]: "paper", line: { color: colour(name), width: 1.5, ...style } };
+}
+
+/** Joins separate strokes, each [xs, ys], into the coordinates of one trace. */
+export const strokes = (parts) => [0, 1].map((side) => parts.flatMap((part) => [...part[side], null]));
+
+/**
+ * Lets a square plot with `MAP_MARGIN` be clicked, tapped, or steered with the arrow keys.
+ * `choose` gets the point, and whether it came from a key.
+ */
+export function pickable(node, { range: [low, high], step, current, choose }) {
+  const clamp = (value) => Math.min(high, Math.max(low, value));
+  node.addEventListener("click", (event) => {
+    const box = node.getBoundingClientRect();
+    const across = (event.clientX - box.left - MAP_MARGIN.l) / (box.width - MAP_MARGIN.l - MAP_MARGIN.r);
+    const up = (box.bottom - MAP_MARGIN.b - event.clientY) / (box.height - MAP_MARGIN.t - MAP_MARGIN.b);
+    if (Math.min(across, up) > -0.02) choose([across, up].map((share) => clamp(low + share * (high - low))), false);
+  });
+  node.addEventListener("keydown", (event) => {
+    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] }[event.key];
+    if (!way || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    choose(current().map((value, side) => clamp(value + way[side] * step * (event.shiftKey ? 5 : 1))), true);
+  });
+}
+
+addEventListener("resize", restyle);

@@ -1,0 +1,52 @@
+// Drawing happens in one place, at most once a frame, from the state and the replies.
+
+const views = [];
+let scheduled = false;
+let look = 0; // goes up when the theme or the window's size changes, which redraws everything
+
+export function render() {
+  if (scheduled) return;
+  scheduled = true;
+  requestAnimationFrame(() => {
+    scheduled = false;
+    for (const view of views) view();
+  });
+}
+
+export function onRender(view) {
+  views.push(view);
+  render();
+}
+
+export function restyle() {
+  look += 1;
+  render();
+}
+
+/**
+ * Calls `draw` with the values that `inputs` returns, whenever they change and none is undefined.
+ * With `section`, only while that element is near the screen: what nobody sees must not slow a click.
+ */
+export function whenChanged(inputs, draw, section) {
+  let last = [];
+  const near = section ? nearScreen(section) : () => true;
+  onRender(() => {
+    if (!near()) return;
+    const values = inputs();
+    const now = [look, ...values];
+    if (values.includes(undefined) || now.every((value, index) => Object.is(value, last[index]))) return;
+    last = now;
+    draw(...values);
+  });
+}
+
+/** A function that tells whether `section` is shown and near the screen. */
+export function nearScreen(section) {
+  let near = false;
+  const watch = (entries) => {
+    near = entries.at(-1).isIntersecting;
+    render();
+  };
+  new IntersectionObserver(watch, { rootMargin: "200px" }).observe(section);
+  return () => near && !section.hidden;
+}
