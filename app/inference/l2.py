@@ -9,7 +9,7 @@ import numpy as np
 
 from app.arrays import Floats
 from app.inference.gllim import Surrogate
-from app.inference.mixture import exp_in_place
+from app.inference.mixture import exp_in_place, parabolas
 from app.inference.search import Measured, Search, SurrogateTable
 from app.progress import pieces
 
@@ -29,7 +29,7 @@ def _log_overlap_terms(surrogate: Surrogate, average: float, drifts: Floats) -> 
 
 
 def _overlaps(terms: Floats, shifts: Floats) -> Floats:
-    return exp_in_place(np.tensordot(np.vander(shifts, 3, increasing=True), terms, axes=1))
+    return exp_in_place(parabolas(terms, shifts))
 
 
 def _own_terms(surrogate: Surrogate, average: float) -> Floats:
@@ -80,6 +80,6 @@ class L2:
 
     def measure(self, table: SurrogateTable, norm_bounds: Floats, keep: int, rivals: Floats) -> Measured:
         search = Search(table, keep, rivals)
-        block = 64 if len(table.order) < 400_000 else 512
+        block = 128 if len(table.order) < 400_000 else 512
         search.raise_bounds(norm_bounds + table.chord_bounds(lambda z: self._psi(z)[:, None], self.curvature, block))
         return search.finish(self.squared_distances)

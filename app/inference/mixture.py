@@ -28,6 +28,11 @@ def log_density_forms(means: Floats, covariances: Floats) -> Floats:
     return forms
 
 
+def parabolas(terms: Floats, at: Floats) -> Floats:
+    """terms[0] + x·terms[1] + x²·terms[2] for each x of `at`: (3, …), (n,) -> (n, …)."""
+    return (np.vander(at, 3, increasing=True) @ terms.reshape(3, -1)).reshape(len(at), *terms.shape[1:])
+
+
 def exp_in_place(logs: Floats) -> Floats:
     """exp, stopping short of the subnormal numbers on which processors slow down a hundredfold."""
     return np.exp(np.maximum(logs, -300.0, out=logs), out=logs)

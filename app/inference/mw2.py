@@ -16,6 +16,7 @@ import numpy as np
 from app.arrays import Floats, Ints
 from app.inference import transport
 from app.inference.gllim import Surrogate
+from app.inference.mixture import parabolas
 from app.inference.search import LARGEST_BLOCK, Measured, Search, SurrogateTable
 
 # These set the speed alone; any values give the same rows.
@@ -43,7 +44,7 @@ class MixtureWasserstein:
 
     def _costs(self, averages: Floats) -> Floats:
         """(n, sources, K)"""
-        costs = np.tensordot(np.vander(averages - self.average, 3, increasing=True), self.cost_terms, axes=1)
+        costs = parabolas(self.cost_terms, averages - self.average)
         return np.maximum(costs, 0, out=costs)
 
     def transports(self, averages: Floats, weights: Floats) -> list[transport.Transport]:

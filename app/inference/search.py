@@ -9,14 +9,14 @@ Rows are sorted by z̄ and cut into blocks. Within a block ψ lies above the cho
 two ends, less a margin for its curvature, so bounding a block is one matrix product.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from app.arrays import Bools, Floats, Ints
 from app.inference.gllim import Surrogate
-from app.progress import pieces
+from app.progress import pieces, report
 
 LARGEST_BLOCK = 2048  # block sizes are powers of two up to this
 _ROUNDING = 1e-5  # covers single precision in a sum over up to a hundred components
@@ -25,6 +25,13 @@ _ROUNDING = 1e-5  # covers single precision in a sum over up to a hundred compon
 class Measured(NamedTuple):
     distances: Floats  # exact for every row that can be accepted; the others may be infinite
     evaluated: int  # how many exact distances that took
+
+
+def _runs(live: Bools, longest: int) -> Iterator[slice]:
+    """Slices that cover the true entries and no others."""
+    for start, stop in np.flatnonzero(np.diff(live, prepend=False, append=False)).reshape(-1, 2).tolist():
+        for first in range(start, stop, longest):
+            yield slice(first, min(first + longest, stop))
 
 
 class SurrogateTable:
@@ -55,23 +62,22 @@ class SurrogateTable:
         weights = self.rough_weights.reshape(len(curvature), -1, block).swapaxes(0, 1)  # (blocks, K, rows)
         knots = np.append(averages[:, 0], averages[-1, -1])
         bounds = np.full(averages.shape, -np.inf)
-        live = np.arange(len(averages)) if wanted is None else np.unique(np.flatnonzero(wanted) // block)
-        for part in pieces("Comparing surrogates", len(live), 16_384 // block):
-            blocks = live[part]
-            ends = np.union1d(blocks, blocks + 1)
-            at_ends = psi(knots[ends])
+        live = np.full(len(averages), True)
+        if wanted is not None:
+            live = np.logical_or.reduceat(wanted, np.arange(0, len(wanted), block))
+        for blocks in _runs(live, 16_384 // block):
+            report("Comparing surrogates", blocks.start / len(live))
+            ends = knots[blocks.start : blocks.stop + 1, None]
+            at_ends = psi(ends[:, 0])
             at_ends -= _ROUNDING * abs(at_ends)
-            first = np.searchsorted(ends, blocks)
-            margin = np.tile(curvature * (1 + _ROUNDING), (len(blocks), 1, 1))
-            terms = np.concatenate([at_ends[first], at_ends[first + 1], margin], axis=1, dtype=np.float32)
-            sums = terms @ weights[blocks]
-            left, right = np.split(sums[:, :-1], 2, axis=1)
+            margin = np.broadcast_to(curvature * (1 + _ROUNDING), (len(ends) - 1, 1, len(curvature)))
+            sums = np.concatenate([at_ends[:-1], at_ends[1:], margin], axis=1, dtype=np.float32) @ weights[blocks]
 
-            past = averages[blocks] - knots[blocks, None]
-            width = (knots[blocks + 1] - knots[blocks])[:, None]
-            along = (past / np.maximum(width, 1e-300))[:, None]
+            past, ahead = averages[blocks] - ends[:-1], ends[1:] - averages[blocks]
+            along = (past / np.maximum(past + ahead, 1e-300))[:, None]
+            left, right = sums[:, : at_ends.shape[1]], sums[:, at_ends.shape[1] : -1]
             chords = left * (1 - along).astype(np.float32) + right * along.astype(np.float32)
-            bounds[blocks] = chords.max(axis=1) - sums[:, -1] * past * (width - past) / 2
+            bounds[blocks] = chords.max(axis=1) - sums[:, -1] * past * ahead / 2
         return bounds.ravel()[: len(self.order)]
 
 

@@ -99,6 +99,7 @@ def page_router(hosted: dict[str, Any], release: str) -> APIRouter:
     templates = Environment(
         loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
+    templates.policies["json.dumps_kwargs"] = {"sort_keys": False}  # methods keep their order
     router = APIRouter(include_in_schema=False)
 
     def add(page: Page) -> None:

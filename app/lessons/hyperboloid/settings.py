@@ -166,7 +166,7 @@ class InspectionSettings(ObservationSettings, TableSettings, SamplerSettings):
 
 
 class ExtrasSettings(Settings):
-    extras: bool = setting(False, "Add the three controls", "Whether the extra discrepancies take part.")
+    extras: bool = setting(False, "Add three extra methods", "Whether the extra discrepancies take part.")
 
 
 class RepeatSettings(RateSettings, ExtrasSettings):

@@ -156,7 +156,7 @@ def run_person(tables: Tables, settings: PersonSettings) -> Person:
     for summary, values in zip(NAMES, table.random, strict=True):
         distinct = np.unique(values)
         # A count over a fixed length takes few values, and each gets its own bar.
-        gap = np.diff(distinct).min() if len(distinct) < 50 else np.ptp(distinct) / 24
+        gap = np.diff(distinct).min() if len(distinct) < 50 else np.ptp(distinct) / 12
         random[summary] = Histogram.of(values, np.arange(distinct[0] - gap / 2, distinct[-1] + gap, gap))
     parameters = _parameters(table, summaries, settings.model, truth if name == settings.model else {})
     return Person(**vars(verdict), values=sequence.values, random=random, model=settings.model, parameters=parameters)

@@ -12,6 +12,7 @@ from app.lessons.random_generation.table import CENTIMETRES_IN
 from app.lessons.settings import InputError
 
 TALLEST = 10_000  # far above any height, so that a slip of the finger is cleaned and not refused
+_MOST_INCHES = 110  # a larger number must be centimetres
 _UNIT_WORDS = {
     "cm": r"cms?|centimet(?:re|er)s?",
     "m": r"m|met(?:re|er)s?",
@@ -86,14 +87,16 @@ def in_one_unit(answers: list[Answer], bare_unit: str = "cm") -> Sequence:
     values, notes = np.array([answer.value for answer in answers]), []
     given = np.isfinite(values)
     bare = given & np.array([answer.unit is None for answer in answers], bool)
-    inches = given & np.array([(answer.unit or bare_unit) == "in" for answer in answers], bool)
+    inches = given & np.array([answer.unit == "in" for answer in answers], bool)
+    if bare_unit == "in":
+        inches |= bare & (values <= _MOST_INCHES)
 
     if bare.any() and (typical := np.median(values[bare])) < 9:
         if typical > 2.5:
             raise InputError(f"heights such as {typical:g} could be decimal feet, or feet and inches. Write them like 5'9\".")
         values[bare], inches[bare] = (100 * values[bare]).round(6), False
         notes.append("The heights were read as metres.")
-    if inches.any() and (typical := np.median(values[inches])) > 110:
+    if inches.any() and (typical := np.median(values[inches])) > _MOST_INCHES:
         if not _whole_inches(values[inches]):
             raise InputError(f"heights such as {typical:g} are too large to be inches. Check the unit.")
         values[inches] = (values[inches] / CENTIMETRES_IN["in"]).round()

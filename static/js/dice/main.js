@@ -35,8 +35,8 @@ const roll = ({ number, faces, total, accepted }) =>
     "li",
     {},
     element("span", {}, count(number)),
+    element("span", { class: accepted ? "kept" : "" }, `Total ${total}: ${accepted ? "✓ keep" : "throw away"}`),
     element("span", { class: "faces", role: "img", "aria-label": plural(faces.length, "die", "dice") }, ...faces.map(die)),
-    element("span", { class: accepted ? "kept" : "" }, `${total}: ${accepted ? `✓ keep ${plural(faces.length, "die", "dice")}` : "throw away"}`),
   );
 
 function inWords({ accepted, error, targets }, { draws, tolerance }) {
@@ -65,6 +65,8 @@ whenChanged(
     setText("#kept", percent(kept, 1));
     setText("#wasted", percent(1 - kept, 1));
     setText("#result", inWords(result, dice.settings));
+    const [{ faces, total, accepted }] = result.latest;
+    setText("#last-roll", `Last roll: ${plural(faces.length, "die", "dice")} made ${total}. ${accepted ? "✓ Kept." : "Thrown away."}`);
     $("#rolls").replaceChildren(...result.latest.map(roll));
   },
 );

@@ -4,6 +4,7 @@ import { $, $$, setText } from "../shared/dom.js";
 import { fixed } from "../shared/format.js";
 import { plot } from "../shared/plot.js";
 import { onRender, whenChanged } from "../shared/render.js";
+import { paintCloud } from "./cloud.js";
 import * as layers from "./layers.js";
 import { cloudOf, isCurrent, othersWait, scene, shownMethods } from "./results.js";
 
@@ -16,8 +17,8 @@ for (const figure of $$("[data-compare]")) {
   whenChanged(
     () => [scene.value, isCurrent(method) ? cloudOf(method) : othersWait() ? null : undefined],
     (shown, cloud) => {
-      const traces = [layers.truth(shown), layers.particles(cloud, method, 3), layers.source(shown, 15)];
-      plot($(".plot", figure), traces, layers.mapLayout({ bare: true }));
+      plot($(".plot", figure), [layers.truth(shown)], layers.mapLayout({ bare: true, shapes: layers.source(shown, 10) }));
+      paintCloud($(".plot", figure), cloud, method);
       const { hpd_share: share, calibration_gap: gap, arm_imbalance: arms } = cloud?.scores ?? {};
       setText($(".numbers", figure), cloud ? `share ${fixed(share)} · gap ${fixed(gap)} · arms ${fixed(arms)}` : "Not run yet");
     },

@@ -5,6 +5,7 @@ import { plot } from "../shared/plot.js";
 import { onRender, whenChanged } from "../shared/render.js";
 import { Resource } from "../shared/resource.js";
 import { state, update } from "../shared/state.js";
+import { paintCloud } from "./cloud.js";
 import * as layers from "./layers.js";
 import { cloudOf, isCurrent, scene } from "./results.js";
 import { describe } from "./scores.js";
@@ -38,7 +39,8 @@ onRender(() => {
 whenChanged(
   () => [scene.current, isCurrent(state.method) ? cloudOf(state.method) : undefined],
   (shown, cloud) => {
-    plot("#data-map", [layers.truth(shown), layers.particles(cloud, state.method, 4), layers.source(shown)], layers.mapLayout());
+    plot("#data-map", [layers.truth(shown)], layers.mapLayout({ shapes: layers.source(shown) }));
+    paintCloud($("#data-map"), cloud, state.method);
     const whose = shown.source ? "drawn measurements" : "measurements of your own";
     setText("#data-summary", `With ${shown.measurements.length} ${whose}, ${describe(state.method)}`);
   },

@@ -7,6 +7,7 @@ import { nearScreen, onRender, whenChanged } from "../shared/render.js";
 import { Resource } from "../shared/resource.js";
 import { defaults, pick, state, update } from "../shared/state.js";
 import { colour } from "../shared/theme.js";
+import { paintCloud } from "./cloud.js";
 import * as layers from "./layers.js";
 import { cloudOf, isCurrent, methods, scene, shownMethods, withTable } from "./results.js";
 import { drawStrip } from "./strip.js";
@@ -46,8 +47,10 @@ onRender(() => {
 
 whenChanged(
   () => [scene.current, cloud(), state.place1, state.place2],
-  (shown, accepted, ...point) =>
-    plot("#inspect-map", [layers.truth(shown), layers.particles(accepted, state.method, 4), layers.place(point)], layers.mapLayout()),
+  (shown, accepted, ...point) => {
+    plot("#inspect-map", [layers.truth(shown)], layers.mapLayout({ shapes: layers.place(point) }));
+    paintCloud($("#inspect-map"), accepted, state.method);
+  },
   panel,
 );
 

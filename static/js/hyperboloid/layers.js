@@ -1,7 +1,7 @@
-// The things that can be drawn on a map of the square, as Plotly traces.
+// The things that can be drawn on a map of the square, as Plotly traces and shapes.
 
 import { config } from "../shared/dom.js";
-import { MAP_MARGIN, dots, strokes } from "../shared/plot.js";
+import { MAP_MARGIN, strokes } from "../shared/plot.js";
 import { colour } from "../shared/theme.js";
 
 export const RANGE = [config.settings.theta1.minimum, config.settings.theta1.maximum];
@@ -53,25 +53,25 @@ export const ellipses = (components, name = "surrogate") =>
     return { x, y, mode: "lines", line, ...fill, name: "Surrogate", showlegend: strength === 1 };
   });
 
-/** A dot's area shows its weight. `size` is that of an average dot among a thousand. */
-export function particles(cloud, method, size = 5) {
-  const points = cloud?.particles ?? [];
-  const usual = size * Math.min(1.5, (1000 / points.length) ** 0.25);
-  const sizes = cloud?.weights?.map((weight) => usual * Math.sqrt(weight * points.length)) ?? usual;
-  const [x, y] = [0, 1].map((side) => points.map((point) => point[side]));
-  const marker = { color: colour(method, 0.8), size: sizes, opacity: 1, line: { width: 0 } };
-  return { x, y, mode: "markers", marker, name: "Accepted particles", uid: "particles" };
+/** A marker of fixed size on screen, as a shape so that it lies above the particles. */
+function mark([xanchor, yanchor], name, label, { corners, radius, turn = 0, dent = 1 }) {
+  const points = Array.from({ length: corners }, (_, corner) => {
+    const [angle, reach] = [2 * Math.PI * (corner / corners + turn), radius * (corner % 2 ? dent : 1)];
+    return `${(reach * Math.sin(angle)).toFixed(1)},${(reach * Math.cos(angle)).toFixed(1)}`;
+  });
+  const look = { fillcolor: colour(name), line: { color: colour("card"), width: 1.5 }, name: label, showlegend: Boolean(label) };
+  return { type: "path", path: `M${points.join("L")}Z`, xanchor, yanchor, xsizemode: "pixel", ysizemode: "pixel", ...look };
 }
 
-function marks(points, name, symbol, size, label) {
-  const style = { symbol, size, line: { color: colour("card"), width: 1.5 } };
-  return { ...dots(points.map((point) => point[0]), points.map((point) => point[1]), name, style), name: label, cliponaxis: false };
+export function anchors() {
+  const [blue, purple] = config.facts.anchors;
+  return [
+    ...blue.map((point, at) => mark(point, "blue-pair", at ? "" : "Blue microphones", { corners: 3, radius: 11 })),
+    ...purple.map((point, at) => mark(point, "purple-pair", at ? "" : "Purple microphones", { corners: 4, radius: 10 })),
+  ];
 }
-
-export const anchors = () => [
-  marks(config.facts.anchors[0], "blue-pair", "triangle-up", 17, "Blue microphones"),
-  marks(config.facts.anchors[1], "purple-pair", "diamond", 14, "Purple microphones"),
-];
-export const source = (scene, size = 23) => marks(scene.source ? [scene.source] : [], "source", "star", size, "Source");
-export const mean = (cloud) => marks(cloud ? [cloud.estimated_mean] : [], "amber", "square", 15, "Estimated mean");
-export const place = (point) => marks([point], "simulation", "x", 17, "Inspected place");
+export const source = (scene, radius = 15) =>
+  scene.source ? [mark(scene.source, "source", "Source", { corners: 10, radius, dent: 0.45 })] : [];
+export const mean = (cloud) =>
+  cloud ? [mark(cloud.estimated_mean, "amber", "Estimated mean", { corners: 4, radius: 11, turn: 1 / 8 })] : [];
+export const place = (point) => [mark(point, "simulation", "Inspected place", { corners: 8, radius: 15, dent: 0.4 })];

@@ -8,6 +8,7 @@ import { onRender, whenChanged } from "../shared/render.js";
 import { apiUrl } from "../shared/resource.js";
 import { state, update } from "../shared/state.js";
 import { colour } from "../shared/theme.js";
+import { cloudTrace, paintCloud } from "./cloud.js";
 import * as layers from "./layers.js";
 import { cloudOf, isCurrent, length, methods, scene, usingSmc } from "./results.js";
 import { drawStrip } from "./strip.js";
@@ -15,32 +16,33 @@ import { drawStrip } from "./strip.js";
 const map = $("#map");
 const switches = $$("[data-layer]");
 let shown = {}; // the last cloud stays until another replaces it
+let ground; // the traces; while they stay the same objects, Plotly redraws only the shapes
 
-function traces() {
-  const { cloud, method = state.method } = shown;
-  const all = {
-    truth: () => layers.truth(scene.value),
-    surrogate: () => layers.ellipses(scene.value.ellipses),
-    particles: () => layers.particles(cloud, method, Math.max(3.6, map.clientWidth / 115)),
-    anchors: layers.anchors,
-    mean: () => layers.mean(cloud),
-    source: () => layers.source(scene.value),
-  };
-  return Object.entries(all).flatMap(([name, make]) => (state.hide.split(",").includes(name) ? [] : make()));
-}
+const visible = (layer) => !state.hide.split(",").includes(layer);
+const those = (made) => Object.entries(made).flatMap(([layer, parts]) => (visible(layer) ? parts : []));
+const traces = () => those({ truth: layers.truth(scene.value), surrogate: layers.ellipses(scene.value.ellipses) });
+const shapes = () => those({ anchors: layers.anchors(), mean: layers.mean(shown.cloud), source: layers.source(scene.value) });
 
 onRender(() => {
   const cloud = cloudOf(state.method);
   if (cloud && (isCurrent(state.method) || !shown.cloud)) shown = { cloud, method: state.method };
   map.classList.toggle("waiting", !isCurrent(state.method));
   $("#layers").style.setProperty("--method", `var(--${state.method})`);
-  for (const box of switches) box.checked = !state.hide.split(",").includes(box.dataset.layer);
+  for (const box of switches) box.checked = visible(box.dataset.layer);
   $("#table-csv").href = apiUrl("hyperboloid/table.csv", { table: state.table, count: length() });
 });
 
 whenChanged(
-  () => [scene.value, shown.cloud ?? null, state.hide],
-  () => plot(map, traces(), layers.mapLayout()),
+  () => [scene.value, state.hide],
+  () => (ground = traces()),
+);
+whenChanged(
+  () => [ground, String(shown.cloud?.estimated_mean)],
+  () => plot(map, ground, layers.mapLayout({ shapes: shapes() })),
+);
+whenChanged(
+  () => [ground && visible("particles"), shown.cloud],
+  (wanted, cloud) => paintCloud(map, wanted && cloud, shown.method),
 );
 
 whenChanged(
@@ -75,12 +77,13 @@ onClick("[data-figure]", ({ dataset: { figure: format } }) => {
   const subtitle = { text: `High-density share ${fixed(scores.hpd_share)}, calibration gap ${fixed(scores.calibration_gap)}. Shading: the true posterior.` };
   const layout = layers.mapLayout({
     title: { text, subtitle },
+    shapes: shapes(),
     showlegend: true,
     margin: { l: 60, r: 200, t: 90, b: 60 },
     paper_bgcolor: colour("paper"),
   });
   const options = { format, width: 860, height: 750, scale: format === "png" ? 2 : 1, filename: `gllim-abc-${shown.method}` };
-  Plotly.downloadImage({ data: traces(), layout: styled(layout) }, options);
+  Plotly.downloadImage({ data: [...traces(), ...those({ particles: cloudTrace(shown.cloud, shown.method) })], layout: styled(layout) }, options);
 });
 
 onClick("#particles-csv", () => {

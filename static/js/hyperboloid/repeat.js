@@ -59,8 +59,9 @@ whenChanged(
     drawSpread("#repeat-gap", runs, "calibration_gap", "Calibration gap");
     const names = Object.keys(runs[0].scores);
     const winner = (run) => names.reduce((a, b) => (run.scores[b].calibration_gap < run.scores[a].calibration_gap ? b : a));
-    const wins = names.map((method) => `${methods[method].label} in ${runs.filter((run) => winner(run) === method).length}`);
-    if (!pending) setText("#repeat-summary", `Of ${runs.length} observations, the smallest gap went to ${list(wins)}.`);
+    const wins = Object.entries(Object.groupBy(runs, winner)).sort(([, a], [, b]) => b.length - a.length);
+    const tally = wins.map(([method, won]) => `${methods[method].label} had the smallest gap in ${won.length}`);
+    if (!pending) setText("#repeat-summary", `Of ${runs.length} observations, ${list(tally)}.`);
     const anchor = ({ source: [theta1, theta2], seed }, at) => {
       const href = link({ theta1, theta2, seed, measurements: "", count: length(), sampler: "rejection" });
       return element("a", { href, title: `Source (${fixed(theta1)}, ${fixed(theta2)})` }, at + 1);

@@ -10,7 +10,7 @@ export const { methods } = config.facts;
 const ALL = Object.keys(methods);
 const perMethod = (make) => Object.fromEntries(ALL.map((name) => [name, make(name)]));
 
-export const scene = new Resource("hyperboloid/observation");
+export const scene = new Resource("hyperboloid/observation", { settled: requestRuns });
 const rejections = perMethod(() => new Resource("hyperboloid/rejection"));
 const smcRuns = perMethod(() => new Resource("hyperboloid/smc", { stream: true, settled: requestSmc }));
 let othersAskedFor; // the large SMC run for which the visitor wants every method
@@ -33,7 +33,7 @@ export const player = new Player($("#generations"), {
   setting: "generation",
   interval: 600,
   frames: () => smcRuns[state.method].current?.length ?? 0,
-  loading: () => smcRuns[state.method].pending,
+  loading: () => scene.pending || smcRuns[state.method].pending,
 });
 
 /** A reply holds every tighter stop, so tightening needs no request. Loosening reaches well ahead. */
@@ -51,7 +51,7 @@ export const othersWait = () =>
 
 /** The chosen method runs first, and the others one by one after it. */
 function requestSmc() {
-  if (!usingSmc()) return;
+  if (!usingSmc() || !scene.fresh) return;
   let busy = false;
   for (const method of new Set([state.method, ...shownMethods()])) {
     const [resource, settings] = [smcRuns[method], { ...smcSettings(), method }];
@@ -100,17 +100,21 @@ keepConsistent((changes) => {
   if (state.rate * state.table > config.facts.mostAccepted) state.rate = widestRate();
 });
 
+/** Runs wait for the observation's own picture, which is quick and which the eye is waiting for. */
+function requestRuns() {
+  for (const method of new Set([state.method, ...ALL])) {
+    const wanted = scene.fresh && shownMethods().includes(method);
+    if (wanted && !usingSmc()) requestRejection(method);
+    else rejections[method].drop();
+    if (!wanted || !usingSmc()) smcRuns[method].drop();
+  }
+  requestSmc();
+}
+
 let watched;
 onState(() => {
   scene.want(observation());
-  for (const method of new Set([state.method, ...ALL])) {
-    const shown = shownMethods().includes(method);
-    if (shown && !usingSmc()) requestRejection(method);
-    else rejections[method].drop();
-    if (!shown || !usingSmc()) smcRuns[method].drop();
-  }
-  requestSmc();
-
+  requestRuns();
   const run = usingSmc() && smcKey();
   if (run && run !== watched) player.autoplay(170);
   else if (!run) player.stop();

@@ -10,9 +10,10 @@ import {
 
 export const scoresOf = (method) => cloudOf(method).scores;
 
+/** Gaps that look the same on screen are a tie, which goes to the chosen method. */
 export function bestCalibrated() {
-  const gap = (method) => scoresOf(method).calibration_gap;
-  return shownMethods().filter(isFinished).reduce((best, method) => (gap(method) < gap(best) ? method : best));
+  const gap = (method) => Number(scoresOf(method).calibration_gap.toFixed(2));
+  return shownMethods().reduce((best, method) => (gap(method) < gap(best) ? method : best), state.method);
 }
 
 export const describe = (method) =>
@@ -44,7 +45,7 @@ function drawCard(card) {
   for (const meter of $$("[data-score]", card)) {
     const { score } = meter.dataset;
     const marks = { value: cloud?.scores, exact: cloud?.exact_scores, prior: scene.value?.prior_scores };
-    if (!cloud && resourceOf(method).pending) continue;
+    if (!cloud && (scene.pending || resourceOf(method).pending)) continue;
     for (const [name, scores] of Object.entries(marks)) meter.style.setProperty(`--${name}`, scores?.[score] ?? 0);
     setText($("b", meter), cloud ? fixed(cloud.scores[score]) : "–");
   }

@@ -15,9 +15,9 @@ const FORMS = {
     example: "5 10 or 5'10",
   },
 };
-const SEPARATOR = /[\s;]+|,(?=\d{3}|\d')/;
+const ITEM = /\d\s*(?:['’′]|ft|feet|foot)(?:\s*\d+(?:\.\d+)?(?!\s*['’′f]))?|\d+(?:\.\d+|,\d{1,2}(?![\d'’′]))?/gi;
 
-const typed = () => state.heights.split(SEPARATOR).filter((item) => /^\W*\d/.test(item));
+const typed = () => [...state.heights.matchAll(ITEM)];
 
 keepConsistent((changes) => {
   if (changes.heights || changes.draft) state.player = "you";
@@ -31,13 +31,11 @@ $("#entry").addEventListener("submit", (event) => {
   draft.setAttribute("aria-invalid", !match);
   draft.focus();
   if (!match) return;
-  // A bare number takes whichever unit is chosen, so earlier centimetres are marked before feet join them.
-  const earlier = state.unit === "in" ? state.heights.replace(/(?<![\d'.,])([12]\d\d(?:\.\d+)?)(?=\s|$)(?!\s*cm)/g, "$1cm") : state.heights;
   draft.value = "";
-  update({ heights: `${earlier.trimEnd()} ${form.write(match[1], match[2])}`.trimStart(), draft: "" }, { history: "replace" });
+  update({ heights: `${state.heights.trimEnd()} ${form.write(match[1], match[2])}`.trimStart(), draft: "" }, { history: "replace" });
 });
 
-onClick("#undo", () => update({ heights: state.heights.trimEnd().replace(/[\s,;]*(?:[^\s,;]|,(?=\d\b))*$/, "") }, { history: "replace" }));
+onClick("#undo", () => update({ heights: state.heights.slice(0, typed().at(-1)?.index ?? 0).trimEnd() }, { history: "replace" }));
 
 onRender(() => {
   const count = typed().length;

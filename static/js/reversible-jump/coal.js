@@ -30,7 +30,7 @@ function draw({ years, disasters, exact, frames, largest_error: error }, frame, 
   const fate = frame.proposal ? `had a ${percent(frame.probability)} chance and was ${frame.accepted ? "taken" : "refused"}` : "was impossible";
   setText("#coal-move", `Step ${count(frame.step)} tried a ${frame.move} move, which ${fate}. The state has ${plural(rates.length - 1, "change point")}.`);
   const lead = settings.drop_jacobian ? "Without the Jacobian, and after" : "After";
-  const miss = frame === frames.at(-1) ? ` Its probability for any one number is off by at most ${fixed(error, 3)}.` : "";
+  const miss = frame === frames.at(-1) ? ` No bar for their number is off by more than ${fixed(error, 3)}.` : "";
   setText(
     "#coal-result",
     `${lead} ${plural(frame.step, "step")}, the chain averages ${fixed(frame.mean_k)} change points. ` +

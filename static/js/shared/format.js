@@ -1,12 +1,12 @@
 // Numbers as the pages show them.
 
+const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 12 });
 const minus = (text) => text.replace(/^-(?=[0.]*$)/, "").replace("-", "−");
 
 export const fixed = (value, digits = 2) => minus(value.toFixed(digits));
-export const count = (value) => Math.round(value).toLocaleString("en");
+export const count = (value) => grouped.format(Math.round(value));
 export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
-export const significant = (value, digits = 3) =>
-  minus(value.toLocaleString("en", { maximumSignificantDigits: digits }));
+export const significant = (value, digits = 3) => minus(grouped.format(Number(value.toPrecision(digits))));
 export const rate = (share) => `${significant(100 * share)}%`;
 export const duration = (ms) => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 export const plain = (value) => significant(value, 7);

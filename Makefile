@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN := .venv/bin
+BENCH := GLLIM_ABC=$(CURDIR)/$(BIN)/gllim-abc .venv-bench/bin/python -m
+
+.PHONY: run test lint bench load pins
+
+run: .venv/.run
+	$(BIN)/gllim-abc serve $(FLAGS)
+
+test: .venv/.dev
+	sh .ci/install-tools $(BIN)/playwright
+	$(BIN)/pytest $(FLAGS)
+
+lint: .venv/.dev node_modules/.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	npx eslint --max-warnings 0 .
+	npx prettier --check static/js eslint.config.js
+	$(BIN)/hadolint Dockerfile
+
+bench: .venv/.run .venv-bench/.bench
+	$(BENCH) benchmarks.speed $(FLAGS)
+
+load: .venv/.run .venv-bench/.bench
+	$(BENCH) benchmarks.load $(FLAGS)
+
+# The exact versions that the Docker image installs.
+pins:
+	$(PYTHON) -m venv --clear .venv-pins
+	.venv-pins/bin/pip install --quiet .
+	.venv-pins/bin/pip freeze --exclude gllim-abc > deploy/requirements.txt
+
+.venv/.run: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: .venv/.run
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+# Apart, because pyABC brings scikit-learn, which POT would then load into the server.
+.venv-bench/.bench: pyproject.toml
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/pip install --quiet --editable '.[bench]'
+	touch $@
+
+node_modules/.installed: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	touch $@

@@ -1,0 +1,1 @@
+"""Measurements of a running server. Run them with `make bench` and `make load`."""

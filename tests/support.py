@@ -1,0 +1,70 @@
+"""Real servers and a real browser, for the tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import httpx
+from playwright.sync_api import Browser, sync_playwright
+
+ROOT = Path(__file__).parent.parent
+COMMAND = shutil.which(os.environ.get("GLLIM_ABC", "")) or str(Path(sys.executable).with_name("gllim-abc"))
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    port: int
+    process: subprocess.Popen[bytes]
+
+    def megabytes(self, field: str = "VmRSS") -> float:
+        """Resident memory now, or with `VmHWM` at its peak. Linux only."""
+        lines = Path(f"/proc/{self.process.pid}/status").read_text().splitlines()
+        return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1000
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def running(command: Sequence[str], port: int, prefix: str = "", **options: Any) -> Iterator[Server]:
+    """Runs a command until its health check answers, and stops it afterwards."""
+    url = f"http://127.0.0.1:{port}{prefix}"
+    with subprocess.Popen(command, **options) as process, httpx.Client() as client:
+        try:
+            for _ in range(3000):
+                with suppress(httpx.TransportError):
+                    if client.get(f"{url}/healthz").is_success:
+                        break
+                if process.poll() is not None:
+                    raise RuntimeError(f"{command[0]} stopped with status {process.returncode}")
+                time.sleep(0.02)
+            else:
+                raise RuntimeError(f"{command[0]} never became healthy")
+            yield Server(url, port, process)
+        finally:
+            process.terminate()
+
+
+def serving(*flags: str, **options: Any) -> Any:
+    port = free_port()
+    return running([COMMAND, "serve", "--port", str(port), *flags], port, **{"stdout": subprocess.DEVNULL} | options)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The Chromium named by CHROMIUM or found on PATH, or else Playwright's own."""
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    with sync_playwright() as playwright:
+        path = os.environ.get("CHROMIUM") or next(found, None)
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
