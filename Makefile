@@ -2,14 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCH := GLLIM_ABC=$(CURDIR)/$(BIN)/gllim-abc .venv-bench/bin/python -m
 
-.PHONY: run test lint bench load pins
+.PHONY: run test test-deployment lint bench load pins
 
 run: .venv/.run
 	$(BIN)/gllim-abc serve $(FLAGS)
 
 test: .venv/.dev
-	sh .ci/install-tools $(BIN)/playwright
+	sh .ci/install-chromium $(BIN)/playwright
 	$(BIN)/pytest $(FLAGS)
+
+# Installs from a wheel and from git, the Dockerfile's steps, and nginx. Needs nginx, git and strip.
+test-deployment: .venv/.dev
+	$(BIN)/pytest -m deployment $(FLAGS)
 
 lint: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check
@@ -18,7 +22,7 @@ lint: .venv/.dev node_modules/.installed
 	$(BIN)/lint-imports --no-cache
 	npx eslint --max-warnings 0 .
 	npx prettier --check static/js eslint.config.js
-	$(BIN)/hadolint Dockerfile
+	npx dockerfile-utils lint Dockerfile
 
 bench: .venv/.run .venv-bench/.bench
 	$(BENCH) benchmarks.speed $(FLAGS)

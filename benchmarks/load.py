@@ -1,6 +1,6 @@
 """A lecture hall against one server on loopback. Every part is bounded in time and in requests.
 
-    python -m benchmarks.load [part …]
+python -m benchmarks.load [part …]
 """
 
 import asyncio
@@ -61,7 +61,10 @@ def _percentiles(seconds: list[float]) -> str:
 
 def _report(label: str, clicks: list[list[Reply]]) -> None:
     statuses = Counter(reply.status for click in clicks for reply in click)
-    say(label, f"{_percentiles([max(reply.seconds for reply in click) for click in clicks])}; statuses {dict(statuses)}")
+    say(
+        label,
+        f"{_percentiles([max(reply.seconds for reply in click) for click in clicks])}; statuses {dict(statuses)}",
+    )
 
 
 async def steady(hall: Hall) -> None:
@@ -72,7 +75,12 @@ async def same_link(hall: Hall) -> None:
     query = fresh()
     clicks = await asyncio.gather(*(hall.click(query) for _ in range(300)))
     _report("300 visitors open one link at once", clicks)
-    runs = {(at, reply.computed) for click in clicks for at, reply in enumerate(click) if reply.computed != "cached"}
+    runs = {
+        (at, reply.computed)
+        for click in clicks
+        for at, reply in enumerate(click)
+        if reply.computed != "cached"
+    }
     say("  computations for its 5 requests", str(len(runs)))
 
 
@@ -82,7 +90,10 @@ async def overload(hall: Hall) -> None:
         health.append(await hall.get("healthz"))
         await asyncio.sleep(0.1)
     _report("500 visitors, a click every 6 s", crowd.result())
-    say("  the refusals", _percentiles([each.seconds for click in crowd.result() for each in click if each.status == 503]))
+    say(
+        "  the refusals",
+        _percentiles([each.seconds for click in crowd.result() for each in click if each.status == 503]),
+    )
     _report("  /healthz meanwhile", [[reply] for reply in health])
     _report("  the next click afterwards", [await hall.click(fresh())])
     say("  memory, peak", f"{hall.server.megabytes('VmHWM'):.0f} MB")
@@ -113,7 +124,11 @@ async def varied(hall: Hall) -> None:
     def query() -> Query:
         settings = {"method": str(rng.choice(list(METHODS))), "rate": round(rng.uniform(0.001, 0.03), 4)}
         rare = {"count": int(rng.integers(2, 101)), "table": int(rng.integers(1_000, 100_000))}
-        return fresh() | settings | (rare | {"components": int(rng.choice([5, 10, 30, 38]))} if rng.random() < 0.04 else {})
+        return (
+            fresh()
+            | settings
+            | (rare | {"components": int(rng.choice([5, 10, 30, 38]))} if rng.random() < 0.02 else {})
+        )
 
     async def visitor() -> None:
         for _ in range(500):

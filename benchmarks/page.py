@@ -38,8 +38,14 @@ def measure(url: str) -> None:
             clicks.append(page.evaluate(_TIME_A_CLICK, point))
         say("click, to the new heat map and components", spread([heat for heat, _ in clicks]))
         say("click, to all four methods scored", spread([scored for _, scored in clicks]))
-        say("rate slider, a stop from 2% down", spread([page.evaluate(_TIME_A_STOP, stop) for stop in range(7, -1, -1)]))
+        say(
+            "rate slider, a stop from 2% down",
+            spread([page.evaluate(_TIME_A_STOP, stop) for stop in range(7, -1, -1)]),
+        )
         page.evaluate(_TIME_A_STOP, 14)
         page.wait_for_selector("#experiment[aria-busy=false]")
         stops = [*range(13, 8, -1), *range(10, 15)]
-        say("rate slider, a stop from 3% to 20%", spread([page.evaluate(_TIME_A_STOP, stop) for stop in stops]))
+        say(
+            "rate slider, a stop from 3% to 20%",
+            spread([page.evaluate(_TIME_A_STOP, stop) for stop in stops]),
+        )

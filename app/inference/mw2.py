@@ -73,7 +73,9 @@ class MixtureWasserstein:
             search.record(rows, np.array([each.cost for each in solved]))
             potentials = np.array([each.potential - each.potential @ self.weights for each in solved])
             wanted = search.bounds <= 1.25 * cut
-            search.raise_bounds(table.chord_bounds(partial(self._psi, potentials), self.curvature, block, wanted))
+            search.raise_bounds(
+                table.chord_bounds(partial(self._psi, potentials), self.curvature, block, wanted)
+            )
             tight = np.mean(search.squares[rows] > cut) < 0.1
             front, cut = search.front()
             if tight or len(front) < 8 * _PROBES:

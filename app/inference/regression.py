@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from scipy.linalg.lapack import dtpqrt
 
 from app.arrays import Floats
 
@@ -20,11 +21,12 @@ def fit_regression(batches: Iterable[tuple[Floats, Floats]]) -> Floats:
     The fourth powers of heavy-tailed data are too ill-conditioned for the normal equations, so this carries
     the triangular factor of a QR decomposition from batch to batch.
     """
-    factors: list[Floats] = []
+    factor = None
     for theta, measurements in batches:
-        features = _features(measurements)
-        factors = [np.linalg.qr(np.vstack([*factors, np.vstack([features, theta.T]).T]), mode="r")]
-    design, targets = np.split(factors[0], [len(features)], axis=1)
+        rows = np.vstack([_features(measurements), theta.T]).T
+        above = np.zeros((rows.shape[1],) * 2) if factor is None else factor
+        factor = dtpqrt(0, min(16, len(above)), above, rows)[0]
+    design, targets = np.split(np.asarray(factor), [-theta.shape[1]], axis=1)
     norms = np.linalg.norm(design, axis=0)
     coefficients: Floats = np.linalg.lstsq(design / norms, targets)[0].T / norms
     return coefficients

@@ -39,12 +39,20 @@ class Chain(Generic[State]):
 
     def tally(self, kinds: int) -> Ints:
         """For each kind of move, how often it was accepted and how often tried: (2, kinds)."""
-        return np.stack([np.bincount(self.moves[self.accepted], minlength=kinds), np.bincount(self.moves, minlength=kinds)])
+        return np.stack(
+            [
+                np.bincount(self.moves[self.accepted], minlength=kinds),
+                np.bincount(self.moves, minlength=kinds),
+            ]
+        )
 
 
 def acceptance_rates(moves: Sequence[Move[State]], tally: Ints) -> dict[str, float | None]:
     """None for a move that was never tried."""
-    return {move.name: taken / tried if tried else None for move, (taken, tried) in zip(moves, tally.T.tolist(), strict=True)}
+    return {
+        move.name: taken / tried if tried else None
+        for move, (taken, tried) in zip(moves, tally.T.tolist(), strict=True)
+    }
 
 
 def advance(state: State, moves: Sequence[Move[State]], steps: int, rng: np.random.Generator) -> Chain[State]:

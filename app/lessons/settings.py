@@ -50,7 +50,9 @@ class Settings(BaseModel):
         except ValidationError as error:
             if isinstance(cause := error.errors()[0].get("ctx", {}).get("error"), InputError):
                 raise InputError(f"{info.field_name}: {cause}") from None
-            raise InputError(f"{info.field_name} must be {allowed(cls.model_fields[str(info.field_name)])}.") from None
+            raise InputError(
+                f"{info.field_name} must be {allowed(cls.model_fields[str(info.field_name)])}."
+            ) from None
 
     @property
     def heavy(self) -> bool:

@@ -20,7 +20,9 @@ def digest(*parts: bytes) -> str:
 def release_of(own_fit: Path | None) -> str:
     """A fingerprint of all that a reply can depend on, the same on every replica."""
     folders = (resources.STATIC, resources.TEMPLATES, resources.PRECOMPUTED)
-    files = sorted(resources.PACKAGE.rglob("*.py")) + [path for folder in folders for path in sorted(folder.rglob("*.*"))]
+    files = sorted(resources.PACKAGE.rglob("*.py")) + [
+        path for folder in folders for path in sorted(folder.rglob("*.*"))
+    ]
     libraries = [version(name).encode() for name in ("numpy", "scipy", "pot", "plotly")]
     return digest(*(path.read_bytes() for path in [*files, own_fit] if path), *libraries)[:12]
 

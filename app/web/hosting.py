@@ -24,12 +24,17 @@ class Hosting(Settings):
         "", "Path prefix", "The path that the site is under, such as /abc."
     )
     largest_table: int = setting(
-        MOST_SIMULATIONS, "Largest table", "The most rows that a visitor may ask for.", (DEFAULT_TABLE, MOST_SIMULATIONS)
+        MOST_SIMULATIONS,
+        "Largest table",
+        "The most rows that a visitor may ask for.",
+        (DEFAULT_TABLE, MOST_SIMULATIONS),
     )
     cache_mb: int = setting(
         384, "Cache size", "Megabytes of reference tables and replies that each worker keeps.", (32, 65_536)
     )
-    fit: Path | None = setting(None, "Fit", "A file made by `gllim-abc fit`, which becomes the default surrogate.")
+    fit: Path | None = setting(
+        None, "Fit", "A file made by `gllim-abc fit`, which becomes the default surrogate."
+    )
 
 
 def variable(name: str) -> str:

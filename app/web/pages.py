@@ -27,7 +27,7 @@ from app.web.hosting import as_hosted
 # Plotly styles its drawings inline, and draws heat maps and exports through data: and blob: images.
 _POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
-    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors "
+    "object-src 'none'; base-uri 'none'; form-action 'self'"
 )
 _TYPES = mimetypes.MimeTypes()  # Python's own table: the system's may call JavaScript plain text
 
@@ -66,7 +66,11 @@ PAGES = [
         "random-generation",
         "Random minds",
         minds.PageSettings,
-        {"samplers": {name: vars(each) for name, each in SAMPLERS.items()}, "lengths": LENGTHS, "largestBody": LARGEST_BODY},
+        {
+            "samplers": {name: vars(each) for name, each in SAMPLERS.items()},
+            "lengths": LENGTHS,
+            "largestBody": LARGEST_BODY,
+        },
     ),
     Page("bayes-factors", "bayes-factors", "Bayes factors", EvidenceSettings, {}),
     Page("reversible-jump", "reversible-jump", "Reversible jump", JumpPageSettings, {}),
@@ -89,15 +93,23 @@ class _Asset:
 
 def _described(model: type[Settings]) -> dict[str, Any]:
     properties = model.model_json_schema()["properties"]
-    return {name: properties[name] | {"allowed": allowed(field)} for name, field in model.model_fields.items()}
+    return {
+        name: properties[name] | {"allowed": allowed(field)} for name, field in model.model_fields.items()
+    }
 
 
 def page_router(hosted: dict[str, Any], release: str) -> APIRouter:
-    contents = {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in sorted(STATIC.rglob("*.*"))}
+    contents = {
+        path.relative_to(STATIC).as_posix(): path.read_bytes() for path in sorted(STATIC.rglob("*.*"))
+    }
     contents["plotly.min.js"] = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
     assets = {name: _Asset(name, content) for name, content in contents.items()}
     templates = Environment(
-        loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     templates.policies["json.dumps_kwargs"] = {"sort_keys": False}  # methods keep their order
     router = APIRouter(include_in_schema=False)
@@ -114,9 +126,12 @@ def page_router(hosted: dict[str, Any], release: str) -> APIRouter:
 
         @router.api_route(f"/{page.path}", methods=["GET", "HEAD"])
         async def show(request: Request) -> Response:
-            framers = "*" if request.query_params.get("embed") in ("1", "true") else "'self'"
+            # No rule at all for the embed mode, as even * would shut out slides opened from a file.
+            framers = "" if request.query_params.get("embed") in ("1", "true") else "; frame-ancestors 'self'"
             # Private, as the query may hold what a visitor typed.
-            return asset.reply(request, {"Cache-Control": "private, no-cache", "Content-Security-Policy": _POLICY + framers})
+            return asset.reply(
+                request, {"Cache-Control": "private, no-cache", "Content-Security-Policy": _POLICY + framers}
+            )
 
     for page in PAGES:
         add(page)
@@ -125,6 +140,8 @@ def page_router(hosted: dict[str, Any], release: str) -> APIRouter:
     async def static(request: Request, asked_release: str, name: str) -> Response:
         if name not in assets:
             raise HTTPException(404)
-        return assets[name].reply(request, {"Cache-Control": caching.FOR_GOOD if asked_release == release else caching.NEVER})
+        return assets[name].reply(
+            request, {"Cache-Control": caching.FOR_GOOD if asked_release == release else caching.NEVER}
+        )
 
     return router

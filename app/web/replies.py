@@ -12,7 +12,7 @@ from starlette.types import Receive, Scope, Send
 
 from app.web.jobs import Job, Lane
 
-NDJSON = "application/x-ndjson"
+JSON, NDJSON = "application/json", "application/x-ndjson"
 
 
 def _plain(value: Any) -> Any:
@@ -21,7 +21,8 @@ def _plain(value: Any) -> Any:
 
 
 def json_line(value: object) -> bytes:
-    return orjson.dumps(value, _plain, orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
+    # Adding the newline copies the text out of orjson's oversized buffer, which a cache would otherwise keep.
+    return orjson.dumps(value, _plain, orjson.OPT_SERIALIZE_NUMPY) + b"\n"
 
 
 def csv_lines(rows: Any) -> bytes:
@@ -49,6 +50,8 @@ class _Unfolding(Response):
     def __init__(self, media_type: str, headers: dict[str, str]) -> None:
         super().__init__(headers=headers, media_type=media_type)
         del self.headers["content-length"]
+        if media_type != JSON:
+            self.headers["X-Accel-Buffering"] = "no"  # nginx passes each piece on at once
 
     async def _begin(self, send: Send) -> Callable[[bytes], Awaitable[None]]:
         """Sends the headers, and gives a way to send the body. An empty piece ends it."""
@@ -57,9 +60,11 @@ class _Unfolding(Response):
 
 
 class JobReply(_Unfolding):
-    def __init__(self, job: AbstractContextManager[Job], headers: dict[str, str], streamed: bool, progress: bool) -> None:
+    def __init__(
+        self, job: AbstractContextManager[Job], headers: dict[str, str], streamed: bool, progress: bool
+    ) -> None:
         self.job, self.streamed, self.progress = job, streamed or progress, progress
-        super().__init__(NDJSON if self.streamed else "application/json", headers)
+        super().__init__(NDJSON if self.streamed else JSON, headers)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self.job as job:

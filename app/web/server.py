@@ -21,10 +21,16 @@ from app.web.api import Api
 from app.web.errors import explain_errors
 from app.web.hosting import Hosting, hosted_fields
 from app.web.jobs import Scheduler
+from app.web.memory import returning_free_memory
 from app.web.pages import page_router
 
 _FOR_WORKERS = "GLLIM_ABC_WORKER_SETTINGS"
 LONGEST_REQUEST = 64 * 1024  # bytes of address and headers
+
+
+def _under_prefix(app: ASGIApp, prefix: str) -> ASGIApp:
+    """Unlike uvicorn's `root_path`, this works whether a proxy strips the prefix, keeps it, or is absent."""
+    return lambda scope, receive, send: app({**scope, "root_path": prefix}, receive, send)
 
 
 def _with_safe_headers(app: ASGIApp) -> ASGIApp:
@@ -51,7 +57,7 @@ def create_app(hosting: Hosting) -> FastAPI:
     app = FastAPI(
         title="GLLiM-ABC",
         version=version("gllim-abc"),
-        root_path=hosting.prefix,
+        lifespan=returning_free_memory,
         docs_url=None,  # FastAPI's own pages load from another host
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},
@@ -67,6 +73,7 @@ def create_app(hosting: Hosting) -> FastAPI:
     explain_errors(app)
     app.add_middleware(GZipMiddleware, compresslevel=1)
     app.add_middleware(_with_safe_headers)
+    app.add_middleware(_under_prefix, hosting.prefix)
     warm_up(lab, first)
     return app
 

@@ -22,7 +22,9 @@ class Lab:
 
     def __init__(self, fits: dict[int, Fit], cache_bytes: int) -> None:
         self.fits = fits
-        self.cache: LRUCache[Hashable, Any] = LRUCache(cache_bytes, lambda value: value.nbytes + _ENTRY_OVERHEAD)
+        self.cache: LRUCache[Hashable, Any] = LRUCache(
+            cache_bytes, lambda value: value.nbytes + _ENTRY_OVERHEAD
+        )
         self._kept: Callable[[Hashable, Callable[[], Any]], Any] = cached(
             self.cache, key=lambda key, _: key, condition=threading.Condition()
         )(lambda _, build: build())
@@ -36,7 +38,9 @@ class Lab:
         return simulate(self.sources(rows), count, TABLE)
 
     def learnt(self, components: int, rows: int, count: int) -> Learnt:
-        regression = partial(self._kept, ("regression", rows, count), lambda: fit_regression(self.simulations(rows, count)))
+        regression = partial(
+            self._kept, ("regression", rows, count), lambda: fit_regression(self.simulations(rows, count))
+        )
         return Learnt(self.surrogate(components, count), regression)
 
     def index(self, comparison: Comparison, components: int, rows: int, count: int) -> Any:

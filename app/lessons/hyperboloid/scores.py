@@ -39,7 +39,9 @@ def exact_scores(size: float) -> Scores:
     # De Moivre's formula for a binomial's mean absolute deviation.
     above = int(count * share) + 1
     log_ways = math.lgamma(count + 1) - math.lgamma(above + 1) - math.lgamma(count - above + 1)
-    deviation = 2 * above * math.exp(log_ways + above * math.log(share) + (count - above + 1) * math.log(1 - share))
+    deviation = (
+        2 * above * math.exp(log_ways + above * math.log(share) + (count - above + 1) * math.log(1 - share))
+    )
     return Scores(HIGH_DENSITY, gap, hyperboloid.ARMS * deviation / count / 2)
 
 
@@ -47,9 +49,13 @@ def assess(levels: Floats, arms: Ints, weights: Floats | None = None) -> Assessm
     if weights is None:
         weights = np.full(len(levels), 1 / len(levels))
     imbalance = abs(np.bincount(arms, weights, hyperboloid.ARMS) - 1 / hyperboloid.ARMS).sum() / 2
-    scores = Scores(float(weights @ (levels <= HIGH_DENSITY)), gap_from_uniform(levels, weights), float(imbalance))
+    scores = Scores(
+        float(weights @ (levels <= HIGH_DENSITY)), gap_from_uniform(levels, weights), float(imbalance)
+    )
     size = effective_size(weights)
-    return Assessment(scores, exact_scores(size), size, distribution_function(levels, weights, COVERAGE_LEVELS).round(4))
+    return Assessment(
+        scores, exact_scores(size), size, distribution_function(levels, weights, COVERAGE_LEVELS).round(4)
+    )
 
 
 class Truth:

@@ -27,7 +27,9 @@ def table_sources(rows: int) -> Floats:
     return hyperboloid.sample_prior(rows, np.random.default_rng(TABLE))
 
 
-def simulate(theta: Floats, count: int, stream: Stream, first_row: int = 0) -> Iterator[tuple[Floats, Floats]]:
+def simulate(
+    theta: Floats, count: int, stream: Stream, first_row: int = 0
+) -> Iterator[tuple[Floats, Floats]]:
     """(θ, measurements) in batches, for the rows from `first_row` on."""
     done = 0
     while done < len(theta):

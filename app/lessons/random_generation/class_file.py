@@ -54,7 +54,10 @@ def _records(text: str) -> Iterator[tuple[int, dict[str, str]]]:
                     )
                 if cells != header:
                     cells += [""] * len(header)
-                    yield reader.line_num, {column: cells[at].strip() for column, at in places.items()} | heading_unit
+                    yield (
+                        reader.line_num,
+                        {column: cells[at].strip() for column, at in places.items()} | heading_unit,
+                    )
             return
     raise InputError(
         f"None of the first {_HEADER_WITHIN} lines names the columns participant and height. "
@@ -88,7 +91,9 @@ def read_class(data: bytes) -> dict[str, list[Answer]]:
                 continue
             try:
                 if max(map(len, cells.values())) > LONGEST_CELL:
-                    raise InputError(f"a cell is longer than {LONGEST_CELL} characters. Is a quote left open?")
+                    raise InputError(
+                        f"a cell is longer than {LONGEST_CELL} characters. Is a quote left open?"
+                    )
                 if not name:
                     raise InputError(f"the height {quoted(height)} has no participant.")
                 _, answers = people.setdefault(name.casefold(), (name, {}))

@@ -93,14 +93,18 @@ def in_one_unit(answers: list[Answer], bare_unit: str = "cm") -> Sequence:
 
     if bare.any() and (typical := np.median(values[bare])) < 9:
         if typical > 2.5:
-            raise InputError(f"heights such as {typical:g} could be decimal feet, or feet and inches. Write them like 5'9\".")
+            raise InputError(
+                f"heights such as {typical:g} could be decimal feet, or feet and inches. Write them like 5'9\"."
+            )
         values[bare], inches[bare] = (100 * values[bare]).round(6), False
         notes.append("The heights were read as metres.")
     if inches.any() and (typical := np.median(values[inches])) > _MOST_INCHES:
         if not _whole_inches(values[inches]):
             raise InputError(f"heights such as {typical:g} are too large to be inches. Check the unit.")
         values[inches] = (values[inches] / CENTIMETRES_IN["in"]).round()
-        notes.append("The heights were given in inches and recorded in centimetres, so they were converted back.")
+        notes.append(
+            "The heights were given in inches and recorded in centimetres, so they were converted back."
+        )
 
     unit = "in" if 2 * inches.sum() > given.sum() else "cm"
     if 0 < inches.sum() < given.sum():
@@ -108,7 +112,9 @@ def in_one_unit(answers: list[Answer], bare_unit: str = "cm") -> Sequence:
         notes.append(f"Both units were used, so all heights were converted to the commoner one ({unit}).")
     elif unit == "cm" and len(np.unique(values[given])) > 4:
         if _whole_inches(values[given]):
-            notes.append("Every height is a whole number of inches. If they were named in inches, say so in a unit column.")
+            notes.append(
+                "Every height is a whole number of inches. If they were named in inches, say so in a unit column."
+            )
         elif np.median(values[given]) < 90:
             notes.append("These are small for centimetres. If they are inches, set the unit.")
     return Sequence(values, unit, notes)

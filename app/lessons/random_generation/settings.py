@@ -36,7 +36,10 @@ class ToleranceSettings(Settings):
 
 class UnitSettings(ToleranceSettings):
     unit: Literal["cm", "in"] = setting(
-        "cm", "Unit", "The unit of a height that does not name one.", labels=["Centimetres", "Feet and inches"]
+        "cm",
+        "Unit",
+        "The unit of a height that does not name one.",
+        labels=["Centimetres", "Feet and inches"],
     )
 
 

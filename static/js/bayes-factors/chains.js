@@ -6,7 +6,10 @@ import { dots, line, plot, rule } from "../shared/plot.js";
 import { whenChanged } from "../shared/render.js";
 import { colour } from "../shared/theme.js";
 
-const LOOKS = [["surrogate", "circle"], ["second", "diamond"]];
+const LOOKS = [
+  ["surrogate", "circle"],
+  ["second", "diamond"],
+];
 const marked = (x, y, model) => dots(x, y, LOOKS[model][0], { symbol: LOOKS[model][1] });
 const joined = (x, y, model) => ({ ...marked(x, y, model), mode: "lines+markers", line: { width: 1 } });
 
@@ -15,16 +18,33 @@ function drawLadders({ stepping_stone: { powers, ladders } }) {
   const dashed = { dash: "dash", width: 1.2 };
   plot(
     "#ladder",
-    ladders.flatMap((ladder, model) => [line(powers, ladder.exact_partial_log_z, "soft", dashed), marked(powers, last[model].partial_log_z, model)]),
+    ladders.flatMap((ladder, model) => [
+      line(powers, ladder.exact_partial_log_z, "soft", dashed),
+      marked(powers, last[model].partial_log_z, model),
+    ]),
     { x: { title: "Power of the likelihood, <i>t</i>" }, y: { title: "Log evidence up to this rung" } },
   );
-  plot("#swaps", last.map(({ swap_rates: rates }, model) => joined(rates.map((_, at) => at + 1), rates, model)), {
-    x: { title: "Rung, counted from the prior" },
-    y: { title: "Swaps accepted with the next", range: [0, 1.05], tickformat: ".0%" },
-    margin: { l: 64, r: 12, t: 12, b: 46 },
-  });
+  plot(
+    "#swaps",
+    last.map(({ swap_rates: rates }, model) =>
+      joined(
+        rates.map((_, at) => at + 1),
+        rates,
+        model,
+      ),
+    ),
+    {
+      x: { title: "Rung, counted from the prior" },
+      y: { title: "Swaps accepted with the next", range: [0, 1.05], tickformat: ".0%" },
+      margin: { l: 64, r: 12, t: 12, b: 46 },
+    },
+  );
   const byRound = ladders.map(({ rounds }, model) => ({
-    ...joined(rounds.map((_, at) => at + 1), rounds.map((round) => round.log_z), model),
+    ...joined(
+      rounds.map((_, at) => at + 1),
+      rounds.map((round) => round.log_z),
+      model,
+    ),
     error_y: { array: rounds.map((round) => 2 * round.error), color: colour(LOOKS[model][0]), thickness: 1 },
   }));
   plot("#rounds", byRound, {
@@ -35,10 +55,20 @@ function drawLadders({ stepping_stone: { powers, ladders } }) {
 }
 
 function drawTraces({ saturation: { traces, chains, steps, switches } }) {
-  const lines = traces.map((trace, chain) => line(trace.map((_, at) => at + 1), trace.map((two) => two - 2 * chain), "estimate", { shape: "hv", width: 1.2 }));
+  const lines = traces.map((trace, chain) =>
+    line(
+      trace.map((_, at) => at + 1),
+      trace.map((two) => two - 2 * chain),
+      "estimate",
+      { shape: "hv", width: 1.2 },
+    ),
+  );
   plot("#traces", lines, {
     x: { title: "Step" },
-    y: { tickvals: traces.flatMap((_, chain) => [-2 * chain, 1 - 2 * chain]), ticktext: traces.flatMap(() => ["one rate", "two rates"]) },
+    y: {
+      tickvals: traces.flatMap((_, chain) => [-2 * chain, 1 - 2 * chain]),
+      ticktext: traces.flatMap(() => ["one rate", "two rates"]),
+    },
     margin: { l: 72, r: 12, t: 8, b: 46 },
   });
   setText(

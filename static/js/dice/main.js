@@ -16,13 +16,20 @@ const byHand = () => state.draws < MOST_BY_HAND;
 
 onState(() => dice.want(pick("total", "tolerance", "draws", "seed")));
 awaits("#experiment", dice);
-onClick("#roll-one", () => update({ draws: byHand() ? state.draws + 1 : 1 }, { history: byHand() ? "replace" : "push" }));
+onClick("#roll-one", () =>
+  update({ draws: byHand() ? state.draws + 1 : 1 }, { history: byHand() ? "replace" : "push" }),
+);
 
 onRender(() => {
   const { total, tolerance } = state;
   setText("#total", String(total));
   setText("#roll-one", byHand() ? "Roll one more" : "Roll one at a time");
-  setText("#window", tolerance ? `Keeps totals from ${Math.max(total - tolerance, 1)} to ${total + tolerance}.` : "Keeps exact matches only.");
+  setText(
+    "#window",
+    tolerance
+      ? `Keeps totals from ${Math.max(total - tolerance, 1)} to ${total + tolerance}.`
+      : "Keeps exact matches only.",
+  );
 });
 
 function die(face) {
@@ -36,12 +43,19 @@ const roll = ({ number, faces, total, accepted }) =>
     {},
     element("span", {}, count(number)),
     element("span", { class: accepted ? "kept" : "" }, `Total ${total}: ${accepted ? "✓ keep" : "throw away"}`),
-    element("span", { class: "faces", role: "img", "aria-label": plural(faces.length, "die", "dice") }, ...faces.map(die)),
+    element(
+      "span",
+      { class: "faces", role: "img", "aria-label": plural(faces.length, "die", "dice") },
+      ...faces.map(die),
+    ),
   );
 
 function inWords({ accepted, error, targets }, { draws, tolerance }) {
-  if (!accepted) return `Nothing kept yet, from ${plural(draws, "roll")}. About 1 in ${count(1 / targets[tolerance].acceptance_rate)} will be.`;
-  const endless = tolerance ? `Endless rolling at this tolerance would still leave ${percent(targets[tolerance].error, 1)}.` : "That is all noise: more rolls shrink it.";
+  if (!accepted)
+    return `Nothing kept yet, from ${plural(draws, "roll")}. About 1 in ${count(1 / targets[tolerance].acceptance_rate)} will be.`;
+  const endless = tolerance
+    ? `Endless rolling at this tolerance would still leave ${percent(targets[tolerance].error, 1)}.`
+    : "That is all noise: more rolls shrink it.";
   return `${count(accepted)} of ${plural(draws, "roll")} kept. The bars are off the exact posterior by ${percent(error, 1)}. ${endless}`;
 }
 
@@ -49,14 +63,30 @@ whenChanged(
   () => [dice.value],
   (result) => {
     const { dice: numbers, posterior, targets, acceptance_rate: kept } = result;
-    plot("#posterior", [bars(numbers, posterior, "estimate", 0.8), dots(numbers, targets[0].posterior, "ink", { size: numbers.length > 20 ? 5 : 8 })], {
-      x: { title: "Number of dice", dtick: numbers.length > 15 ? 5 : 1 },
-      y: { title: "Probability", rangemode: "tozero" },
-      shapes: [rule("y", 1 / numbers.length, "soft", { dash: "dot" })],
-    });
-    const curve = (field, name, style) => line(targets.map((target) => target.tolerance), targets.map((target) => target[field]), name, style);
+    plot(
+      "#posterior",
+      [
+        bars(numbers, posterior, "estimate", 0.8),
+        dots(numbers, targets[0].posterior, "ink", { size: numbers.length > 20 ? 5 : 8 }),
+      ],
+      {
+        x: { title: "Number of dice", dtick: numbers.length > 15 ? 5 : 1 },
+        y: { title: "Probability", rangemode: "tozero" },
+        shapes: [rule("y", 1 / numbers.length, "soft", { dash: "dot" })],
+      },
+    );
+    const curve = (field, name, style) =>
+      line(
+        targets.map((target) => target.tolerance),
+        targets.map((target) => target[field]),
+        name,
+        style,
+      );
     const { tolerance } = dice.settings;
-    const now = [["acceptance_rate", "accepted"], ["error", "second"]].map(([field, name]) => dots([tolerance], [targets[tolerance][field]], name, { size: 12 }));
+    const now = [
+      ["acceptance_rate", "accepted"],
+      ["error", "second"],
+    ].map(([field, name]) => dots([tolerance], [targets[tolerance][field]], name, { size: 12 }));
     plot("#trade", [curve("acceptance_rate", "accepted"), curve("error", "second", { dash: "dash" }), ...now], {
       x: { title: "Tolerance (the dots mark yours)", dtick: 1 },
       y: { title: "Share", tickformat: ".0%" },
@@ -66,7 +96,10 @@ whenChanged(
     setText("#wasted", percent(1 - kept, 1));
     setText("#result", inWords(result, dice.settings));
     const [{ faces, total, accepted }] = result.latest;
-    setText("#last-roll", `Last roll: ${plural(faces.length, "die", "dice")} made ${total}. ${accepted ? "✓ Kept." : "Thrown away."}`);
+    setText(
+      "#last-roll",
+      `Last roll: ${plural(faces.length, "die", "dice")} made ${total}. ${accepted ? "✓ Kept." : "Thrown away."}`,
+    );
     $("#rolls").replaceChildren(...result.latest.map(roll));
   },
 );

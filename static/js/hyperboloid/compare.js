@@ -17,10 +17,17 @@ for (const figure of $$("[data-compare]")) {
   whenChanged(
     () => [scene.value, isCurrent(method) ? cloudOf(method) : othersWait() ? null : undefined],
     (shown, cloud) => {
-      plot($(".plot", figure), [layers.truth(shown)], layers.mapLayout({ bare: true, shapes: layers.source(shown, 10) }));
+      plot(
+        $(".plot", figure),
+        [layers.truth(shown)],
+        layers.mapLayout({ bare: true, shapes: layers.source(shown, 10) }),
+      );
       paintCloud($(".plot", figure), cloud, method);
       const { hpd_share: share, calibration_gap: gap, arm_imbalance: arms } = cloud?.scores ?? {};
-      setText($(".numbers", figure), cloud ? `share ${fixed(share)} · gap ${fixed(gap)} · arms ${fixed(arms)}` : "Not run yet");
+      setText(
+        $(".numbers", figure),
+        cloud ? `share ${fixed(share)} · gap ${fixed(gap)} · arms ${fixed(arms)}` : "Not run yet",
+      );
     },
     figure,
   );

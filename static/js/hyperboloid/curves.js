@@ -21,7 +21,10 @@ onRender(() => {
     else if (!sweeps[method].holds(settings)) sweeps[method].drop();
   }
   for (const key of $$("[data-key]")) key.hidden = !shownMethods().includes(key.dataset.key);
-  panel.classList.toggle("waiting", shownMethods().some((method) => sweeps[method].pending));
+  panel.classList.toggle(
+    "waiting",
+    shownMethods().some((method) => sweeps[method].pending),
+  );
 });
 
 function curve(method, x, y, every = 0) {
@@ -32,7 +35,8 @@ function curve(method, x, y, every = 0) {
 function drawScore(target, score, title, prior) {
   const ready = shownMethods().filter((method) => sweeps[method].fresh);
   if (!ready.length) return;
-  const along = (method, field) => [(stop) => stop.rate, (stop) => stop[field][score]].map((read) => sweeps[method].value.stops.map(read));
+  const along = (method, field) =>
+    [(stop) => stop.rate, (stop) => stop[field][score]].map((read) => sweeps[method].value.stops.map(read));
   const tickvals = [0.001, 0.005, 0.02, 0.1];
   const traces = ready.map((method) => curve(method, ...along(method, "scores")));
   plot(target, [line(...along(ready[0], "exact_scores"), "ink", { dash: "dash", width: 1.5 }), ...traces], {
@@ -55,8 +59,13 @@ whenChanged(
   () => [scene.current, ...names.map((method) => (isCurrent(method) ? cloudOf(method) : null))],
   ({ prior_coverage: prior }) => {
     const levels = prior.map((_, at) => at / (prior.length - 1));
-    const traces = shownMethods().filter(isCurrent).map((method) => curve(method, levels, cloudOf(method).coverage, 6));
-    const guides = [line([0, 1], [0, 1], "ink", { dash: "dash", width: 1.5 }), line(levels, prior, "soft", { dash: "dot", width: 1.5 })];
+    const traces = shownMethods()
+      .filter(isCurrent)
+      .map((method) => curve(method, levels, cloudOf(method).coverage, 6));
+    const guides = [
+      line([0, 1], [0, 1], "ink", { dash: "dash", width: 1.5 }),
+      line(levels, prior, "soft", { dash: "dot", width: 1.5 }),
+    ];
     plot("#curve-coverage", [...guides, ...traces], {
       x: { title: "Posterior mass of the densest region", range: [0, 1.02] },
       y: { title: "Share of particles inside it", range: [0, 1.02] },

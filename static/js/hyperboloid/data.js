@@ -17,9 +17,13 @@ const box = $("#pasted");
 const reading = new Resource("hyperboloid/observation", {
   quiet: true,
   settled: ({ error, value }) => {
-    setText("#pasted-error", error.replace(/^measurements: (.)/, (_, first) => first.toUpperCase()));
+    setText(
+      "#pasted-error",
+      error.replace(/^measurements: (.)/, (_, first) => first.toUpperCase()),
+    );
     box.setAttribute("aria-invalid", Boolean(error));
-    if (!error) update({ measurements: value.measurements.map((y) => (Number.isInteger(y) ? y.toFixed(1) : y)).join() });
+    if (!error)
+      update({ measurements: value.measurements.map((y) => (Number.isInteger(y) ? y.toFixed(1) : y)).join() });
     reading.drop();
   },
 });

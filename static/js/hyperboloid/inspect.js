@@ -17,7 +17,8 @@ const panel = $("#view-inspect");
 const open = nearScreen(panel);
 const inspection = new Resource("hyperboloid/inspection");
 const cloud = () => (isCurrent(state.method) ? cloudOf(state.method) : undefined);
-const rank = () => cloud()?.rows.findIndex((row, at) => row === state.row && cloud().particles[at][0] === state.place1) ?? -1;
+const rank = () =>
+  cloud()?.rows.findIndex((row, at) => row === state.row && cloud().particles[at][0] === state.place1) ?? -1;
 
 function pickParticle(at) {
   const [place1, place2] = cloud().particles[at];
@@ -58,13 +59,29 @@ whenChanged(
   () => [scene.current, inspection.current],
   (observed, simulated) => {
     const flows = layers.byWeight(simulated.flows, (members, strength) =>
-      line(...strokes(members.map(({ start, end }) => [[start[0], end[0]], [start[1], end[1]]])), "ink", { width: 3.5 * strength }),
+      line(
+        ...strokes(
+          members.map(({ start, end }) => [
+            [start[0], end[0]],
+            [start[1], end[1]],
+          ]),
+        ),
+        "ink",
+        { width: 3.5 * strength },
+      ),
     );
     const both = [...layers.ellipses(observed.ellipses), ...layers.ellipses(simulated.ellipses, "simulation")];
     plot("#inspect-plan", [...both, ...flows], layers.mapLayout());
-    const shades = [[0, colour("simulation")], [0.5, colour("card")], [1, colour("surrogate")]];
+    const shades = [
+      [0, colour("simulation")],
+      [0.5, colour("card")],
+      [1, colour("surrogate")],
+    ];
     plot("#inspect-difference", [layers.raster(simulated.difference, -100, shades)], layers.mapLayout());
-    const rows = [{ values: observed.measurements, colour: "surrogate" }, { values: simulated.measurements, colour: "simulation" }];
+    const rows = [
+      { values: observed.measurements, colour: "surrogate" },
+      { values: simulated.measurements, colour: "simulation" },
+    ];
     drawStrip($("#inspect-strip"), rows);
     setText("#inspect-values", `Simulated: ${simulated.measurements.map((value) => fixed(value)).join("  ")}`);
   },
@@ -72,16 +89,31 @@ whenChanged(
 );
 
 whenChanged(
-  () => [inspection.current, rank(), state.method, shownMethods().map((name) => isCurrent(name) && cloudOf(name).threshold).join()],
+  () => [
+    inspection.current,
+    rank(),
+    state.method,
+    shownMethods()
+      .map((name) => isCurrent(name) && cloudOf(name).threshold)
+      .join(),
+  ],
   ({ place, distances }, at) => {
-    const what = at < 0 ? "A simulation" : `Particle ${count(at + 1)} of ${count(cloud().rows.length)} under ${methods[state.method].label},`;
+    const what =
+      at < 0
+        ? "A simulation"
+        : `Particle ${count(at + 1)} of ${count(cloud().rows.length)} under ${methods[state.method].label},`;
     setText("#inspect-title", `${what} at (${place.map((value) => fixed(value)).join(", ")})`);
     const row = (name) => {
       const label = element("span", { class: "key dot", style: `--key:var(--${name})` }, methods[name].label);
       if (!isCurrent(name)) return [label, significant(distances[name]), "–", "–"];
       const { threshold } = cloudOf(name);
       // The table's distances and this one are summed in different orders.
-      return [label, significant(distances[name]), significant(threshold), distances[name] <= threshold * (1 + 1e-9) ? "✓ yes" : "no"];
+      return [
+        label,
+        significant(distances[name]),
+        significant(threshold),
+        distances[name] <= threshold * (1 + 1e-9) ? "✓ yes" : "no",
+      ];
     };
     fillTable("#inspect-distances", shownMethods().map(row));
   },

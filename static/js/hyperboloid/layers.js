@@ -32,7 +32,11 @@ export function raster(cells, zmin, colorscale) {
 }
 
 export const truth = (scene) => ({
-  ...raster(scene.truth, 0, [[0, colour("card")], [0.12, colour("heat-low")], [1, colour("heat")]]),
+  ...raster(scene.truth, 0, [
+    [0, colour("card")],
+    [0.12, colour("heat-low")],
+    [1, colour("heat")],
+  ]),
   name: "True posterior",
 });
 
@@ -59,15 +63,30 @@ function mark([xanchor, yanchor], name, label, { corners, radius, turn = 0, dent
     const [angle, reach] = [2 * Math.PI * (corner / corners + turn), radius * (corner % 2 ? dent : 1)];
     return `${(reach * Math.sin(angle)).toFixed(1)},${(reach * Math.cos(angle)).toFixed(1)}`;
   });
-  const look = { fillcolor: colour(name), line: { color: colour("card"), width: 1.5 }, name: label, showlegend: Boolean(label) };
-  return { type: "path", path: `M${points.join("L")}Z`, xanchor, yanchor, xsizemode: "pixel", ysizemode: "pixel", ...look };
+  const look = {
+    fillcolor: colour(name),
+    line: { color: colour("card"), width: 1.5 },
+    name: label,
+    showlegend: Boolean(label),
+  };
+  return {
+    type: "path",
+    path: `M${points.join("L")}Z`,
+    xanchor,
+    yanchor,
+    xsizemode: "pixel",
+    ysizemode: "pixel",
+    ...look,
+  };
 }
 
 export function anchors() {
   const [blue, purple] = config.facts.anchors;
   return [
     ...blue.map((point, at) => mark(point, "blue-pair", at ? "" : "Blue microphones", { corners: 3, radius: 11 })),
-    ...purple.map((point, at) => mark(point, "purple-pair", at ? "" : "Purple microphones", { corners: 4, radius: 10 })),
+    ...purple.map((point, at) =>
+      mark(point, "purple-pair", at ? "" : "Purple microphones", { corners: 4, radius: 10 }),
+    ),
   ];
 }
 export const source = (scene, radius = 15) =>

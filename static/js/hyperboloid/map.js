@@ -21,7 +21,8 @@ let ground; // the traces; while they stay the same objects, Plotly redraws only
 const visible = (layer) => !state.hide.split(",").includes(layer);
 const those = (made) => Object.entries(made).flatMap(([layer, parts]) => (visible(layer) ? parts : []));
 const traces = () => those({ truth: layers.truth(scene.value), surrogate: layers.ellipses(scene.value.ellipses) });
-const shapes = () => those({ anchors: layers.anchors(), mean: layers.mean(shown.cloud), source: layers.source(scene.value) });
+const shapes = () =>
+  those({ anchors: layers.anchors(), mean: layers.mean(shown.cloud), source: layers.source(scene.value) });
 
 onRender(() => {
   const cloud = cloudOf(state.method);
@@ -67,14 +68,21 @@ pickable(map, {
 });
 
 $("#layers").addEventListener("change", () =>
-  update({ hide: switches.filter((box) => !box.checked).map((box) => box.dataset.layer).join() }),
+  update({
+    hide: switches
+      .filter((box) => !box.checked)
+      .map((box) => box.dataset.layer)
+      .join(),
+  }),
 );
 
 onClick("[data-figure]", ({ dataset: { figure: format } }) => {
   if (!shown.cloud) return;
   const { particles, scores } = shown.cloud;
   const text = `${methods[shown.method].label}, ${usingSmc() ? "SMC-ABC" : "rejection"}: ${count(particles.length)} particles`;
-  const subtitle = { text: `High-density share ${fixed(scores.hpd_share)}, calibration gap ${fixed(scores.calibration_gap)}. Shading: the true posterior.` };
+  const subtitle = {
+    text: `High-density share ${fixed(scores.hpd_share)}, calibration gap ${fixed(scores.calibration_gap)}. Shading: the true posterior.`,
+  };
   const layout = layers.mapLayout({
     title: { text, subtitle },
     shapes: shapes(),
@@ -82,13 +90,27 @@ onClick("[data-figure]", ({ dataset: { figure: format } }) => {
     margin: { l: 60, r: 200, t: 90, b: 60 },
     paper_bgcolor: colour("paper"),
   });
-  const options = { format, width: 860, height: 750, scale: format === "png" ? 2 : 1, filename: `gllim-abc-${shown.method}` };
-  Plotly.downloadImage({ data: [...traces(), ...those({ particles: cloudTrace(shown.cloud, shown.method) })], layout: styled(layout) }, options);
+  const options = {
+    format,
+    width: 860,
+    height: 750,
+    scale: format === "png" ? 2 : 1,
+    filename: `gllim-abc-${shown.method}`,
+  };
+  Plotly.downloadImage(
+    { data: [...traces(), ...those({ particles: cloudTrace(shown.cloud, shown.method) })], layout: styled(layout) },
+    options,
+  );
 });
 
 onClick("#particles-csv", () => {
   if (!shown.cloud) return;
   const { particles, weights, distances, rows } = shown.cloud;
-  const table = particles.map((point, at) => [...point, weights?.[at] ?? 1 / particles.length, distances[at], rows[at]]);
+  const table = particles.map((point, at) => [
+    ...point,
+    weights?.[at] ?? 1 / particles.length,
+    distances[at],
+    rows[at],
+  ]);
   downloadCsv(`particles-${shown.method}.csv`, ["theta1", "theta2", "weight", "distance", "row"], table);
 });

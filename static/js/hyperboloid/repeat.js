@@ -39,8 +39,21 @@ function drawSpread(target, runs, score, title) {
   const names = Object.keys(runs[0].scores);
   const traces = names.flatMap((method, row) => {
     const x = runs.map((run) => run.scores[method][score]);
-    const box = { type: "box", x, y0: row, orientation: "h", boxpoints: false, width: 0.7, fillcolor: colour(method, 0.12) };
-    const spread = dots(x, x.map((_, at) => row + ((at % 5) - 2) / 10), method, { size: 6 });
+    const box = {
+      type: "box",
+      x,
+      y0: row,
+      orientation: "h",
+      boxpoints: false,
+      width: 0.7,
+      fillcolor: colour(method, 0.12),
+    };
+    const spread = dots(
+      x,
+      x.map((_, at) => row + ((at % 5) - 2) / 10),
+      method,
+      { size: 6 },
+    );
     return [{ ...box, line: { color: colour(method), width: 1.2 } }, spread];
   });
   const ticktext = names.map((method) => methods[method].label.replace(/ (?=ABC|stat)/, "<br>"));
@@ -58,7 +71,8 @@ whenChanged(
     drawSpread("#repeat-share", runs, "hpd_share", "High-density share");
     drawSpread("#repeat-gap", runs, "calibration_gap", "Calibration gap");
     const names = Object.keys(runs[0].scores);
-    const winner = (run) => names.reduce((a, b) => (run.scores[b].calibration_gap < run.scores[a].calibration_gap ? b : a));
+    const winner = (run) =>
+      names.reduce((a, b) => (run.scores[b].calibration_gap < run.scores[a].calibration_gap ? b : a));
     const wins = Object.entries(Object.groupBy(runs, winner)).sort(([, a], [, b]) => b.length - a.length);
     const tally = wins.map(([method, won]) => `${methods[method].label} had the smallest gap in ${won.length}`);
     if (!pending) setText("#repeat-summary", `Of ${runs.length} observations, ${list(tally)}.`);

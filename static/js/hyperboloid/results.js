@@ -25,7 +25,11 @@ export const widestRate = () =>
 export const observation = () =>
   pick("seed", "components", ...(state.measurements ? ["measurements"] : ["theta1", "theta2", "count"]));
 /** A large table may have to be built first, which is worth a progress bar. */
-export const withTable = () => ({ ...observation(), table: state.table, progress: state.table > defaults.table || undefined });
+export const withTable = () => ({
+  ...observation(),
+  table: state.table,
+  progress: state.table > defaults.table || undefined,
+});
 const smcSettings = () => ({ ...observation(), ...pick("particles", "budget") });
 const smcKey = () => JSON.stringify(smcSettings());
 
@@ -43,7 +47,8 @@ function requestRejection(method) {
   const { stops } = config.settings.rate;
   const held = stops.find((stop) => resource.holds(at(stop)));
   if (!held || !stops.includes(state.rate) || state.rate > widestRate()) resource.want(at(state.rate));
-  else if (state.rate > held) resource.want(at(Math.min(stops.find((stop) => stop >= 1.5 * state.rate) ?? 1, widestRate())));
+  else if (state.rate > held)
+    resource.want(at(Math.min(stops.find((stop) => stop >= 1.5 * state.rate) ?? 1, widestRate())));
 }
 
 export const othersWait = () =>
@@ -92,7 +97,8 @@ export const isFinished = (method) => isCurrent(method) && !resourceOf(method).p
 
 keepConsistent((changes) => {
   const redrawn = ["theta1", "theta2", "seed", "count"].some((name) => name in changes);
-  if (redrawn && !("measurements" in changes)) Object.assign(state, { count: changes.count ?? length(), measurements: "" });
+  if (redrawn && !("measurements" in changes))
+    Object.assign(state, { count: changes.count ?? length(), measurements: "" });
   const fitting = config.settings.table.stops.findLast((rows) => rows * length() <= config.facts.mostTableMeasurements);
   if (state.table * length() > config.facts.mostTableMeasurements) state.table = fitting;
   const rerun = ["sampler", "particles", "budget", "table"].some((name) => name in changes);

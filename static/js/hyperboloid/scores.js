@@ -5,7 +5,18 @@ import { count, duration, fixed, percent, rate, significant } from "../shared/fo
 import { onRender } from "../shared/render.js";
 import { state } from "../shared/state.js";
 import {
-  cloudOf, isCurrent, isFinished, methods, othersWait, player, resourceOf, scene, scoreOthers, shownMethods, usingSmc, widestRate,
+  cloudOf,
+  isCurrent,
+  isFinished,
+  methods,
+  othersWait,
+  player,
+  resourceOf,
+  scene,
+  scoreOthers,
+  shownMethods,
+  usingSmc,
+  widestRate,
 } from "./results.js";
 
 export const scoresOf = (method) => cloudOf(method).scores;
@@ -24,7 +35,10 @@ function verdict() {
   const prior = `Blind guessing would put ${percent(scene.value.prior_scores.hpd_share)} there.`;
   if (!shownMethods().every(isFinished)) return `${describe(state.method)} ${prior}`;
   const best = bestCalibrated();
-  const ranking = best === state.method ? "No method here is better calibrated." : `${methods[best].label} is the best calibrated here.`;
+  const ranking =
+    best === state.method
+      ? "No method here is better calibrated."
+      : `${methods[best].label} is the best calibrated here.`;
   return `${describe(state.method)} ${prior} ${ranking}`;
 }
 
@@ -52,7 +66,8 @@ function drawCard(card) {
 }
 
 function drawGeneration(cloud) {
-  const ending = { "budget spent": " The budget is spent.", "no progress": " It stopped: no progress." }[cloud.stop] ?? "";
+  const ending =
+    { "budget spent": " The budget is spent.", "no progress": " It stopped: no progress." }[cloud.stop] ?? "";
   setText("#generation-title", `Generation ${cloud.generation} of ${cloud.generations}.${ending}`);
   setText("#threshold", significant(cloud.threshold));
   setText("#effective-size", count(cloud.effective_size));
@@ -64,7 +79,10 @@ onRender(() => {
   $("#scores").classList.toggle("crowded", shownMethods().length > 4);
   for (const part of $$("[data-sampler]")) part.hidden = part.dataset.sampler !== state.sampler;
   $("#score-others").hidden = !othersWait();
-  $("#experiment").setAttribute("aria-busy", shownMethods().some((method) => resourceOf(method).pending) || scene.pending);
+  $("#experiment").setAttribute(
+    "aria-busy",
+    shownMethods().some((method) => resourceOf(method).pending) || scene.pending,
+  );
   if (!isCurrent(state.method)) return;
 
   const cloud = cloudOf(state.method);

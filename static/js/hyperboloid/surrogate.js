@@ -17,7 +17,8 @@ const fit = new Resource("hyperboloid/fit");
 onRender(() => {
   if (!open()) return;
   fit.want({});
-  if (isCurrent(state.method)) setText("#surrogate-summary", `With ${state.components} components, ${describe(state.method)}`);
+  if (isCurrent(state.method))
+    setText("#surrogate-summary", `With ${state.components} components, ${describe(state.method)}`);
 });
 
 whenChanged(
@@ -33,11 +34,15 @@ whenChanged(
     const chosen = fits.find((each) => each.components === components);
     const alike = fits.filter((each) => each.simulations === chosen.simulations && each.seed === chosen.seed);
     const [x, y] = [alike.map((each) => each.components), alike.map((each) => each.bic)];
-    plot("#bic", [{ ...line(x, y, "soft"), mode: "lines+markers" }, dots([components], [chosen.bic], "surrogate", { size: 16 })], {
-      x: { title: "Components", tickvals: x },
-      y: { title: "BIC (lower is better)" },
-      margin: { l: 68, r: 12, t: 8, b: 44 },
-    });
+    plot(
+      "#bic",
+      [{ ...line(x, y, "soft"), mode: "lines+markers" }, dots([components], [chosen.bic], "surrogate", { size: 16 })],
+      {
+        x: { title: "Components", tickvals: x },
+        y: { title: "BIC (lower is better)" },
+        margin: { l: 68, r: 12, t: 8, b: 44 },
+      },
+    );
     setText("#bic-caption", `The large dot is the fit in use, learnt from ${count(chosen.simulations)} simulations.`);
   },
   panel,

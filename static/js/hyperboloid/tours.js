@@ -21,7 +21,10 @@ function discrepancies() {
     l2: () => "Now compare whole surrogates, by how much they overlap.",
     mw2: () => "Or ask what it costs to carry one surrogate onto the other.",
   };
-  const steps = Object.entries(ideas).map(([method, idea]) => ({ set: { method }, caption: () => `${idea()} ${describe(method)}` }));
+  const steps = Object.entries(ideas).map(([method, idea]) => ({
+    set: { method },
+    caption: () => `${idea()} ${describe(method)}`,
+  }));
   const ending = () =>
     `For this observation ${methods[bestCalibrated()].label} is the best calibrated, with a gap of ${gap(bestCalibrated())}. ` +
     "Click the map and see whether it stays so.";
@@ -82,7 +85,10 @@ function go(at, history = "replace") {
   disarm();
   tour.at = Math.min(Math.max(at, 0), tour.steps.length - 1);
   const { sampler, rate: usualRate, table, particles, budget, hide } = defaults;
-  update({ sampler, rate: usualRate, table, particles, budget, hide, ...tour.steps[tour.at].set }, { history, by: "tour" });
+  update(
+    { sampler, rate: usualRate, table, particles, budget, hide, ...tour.steps[tour.at].set },
+    { history, by: "tour" },
+  );
 }
 
 function end() {

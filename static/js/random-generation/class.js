@@ -17,7 +17,8 @@ $("#files").addEventListener("change", async ({ target }) => {
   const files = [...target.files];
   if (!files.length) return;
   const joined = new Blob(files);
-  refusal = joined.size > config.facts.largestBody ? `These files come to more than ${config.facts.largestBody / 1e6} MB.` : "";
+  refusal =
+    joined.size > config.facts.largestBody ? `These files come to more than ${config.facts.largestBody / 1e6} MB.` : "";
   render();
   if (refusal) return;
   // A copy, as a browser will not send a file again once it has changed on disk.
@@ -54,12 +55,24 @@ whenChanged(
     fillTable(
       "#group",
       ranked(group).map(([name, model]) => [
-        name, fixed(model.log_likelihood, 1), ratio(model.log_bayes_factor), percent(model.mean_probability), model.best_for, model.no_row_for,
+        name,
+        fixed(model.log_likelihood, 1),
+        ratio(model.log_bayes_factor),
+        percent(model.mean_probability),
+        model.best_for,
+        model.no_row_for,
       ]),
     );
     const words = (text) => element("span", { class: "words hint" }, text);
-    const row = ({ name, distance_from_random: distance, best_model: best, model_probabilities: chances, length, unit, notes }) =>
-      [name, fixed(distance, 1), best, percent(chances[best]), `${length}\u00a0(${unit})`, words(notes.join(" "))];
+    const row = ({
+      name,
+      distance_from_random: distance,
+      best_model: best,
+      model_probabilities: chances,
+      length,
+      unit,
+      notes,
+    }) => [name, fixed(distance, 1), best, percent(chances[best]), `${length}\u00a0(${unit})`, words(notes.join(" "))];
     fillTable("#people", [
       ...people.toSorted((a, b) => a.distance_from_random - b.distance_from_random).map(row),
       ...skipped.map(({ name, reason }) => [name, "–", "–", "–", "–", words(`Not used: ${reason}`)]),
@@ -70,13 +83,27 @@ whenChanged(
 onClick("#people-csv", () => {
   const { people, skipped } = results.value;
   const spread = ["summaries", "model_probabilities", "feature_probabilities"];
-  const columns = ["unit", "length", "distance_from_random", "best_model", ...spread.flatMap((field) => Object.keys(people[0][field]))];
+  const columns = [
+    "unit",
+    "length",
+    "distance_from_random",
+    "best_model",
+    ...spread.flatMap((field) => Object.keys(people[0][field])),
+  ];
   const flat = (each) => Object.assign({ ...each }, ...spread.map((field) => each[field]));
-  const row = (each) => [each.name, ...columns.map((column) => flat(each)[column]), each.reason ?? each.notes.join(" ")];
+  const row = (each) => [
+    each.name,
+    ...columns.map((column) => flat(each)[column]),
+    each.reason ?? each.notes.join(" "),
+  ];
   downloadCsv("class-people.csv", ["participant", ...columns, "notes"], [...people, ...skipped].map(row));
 });
 
 onClick("#group-csv", () => {
   const models = ranked(results.value.group);
-  downloadCsv("class-group.csv", ["model", ...Object.keys(models[0][1])], models.map(([name, model]) => [name, ...Object.values(model)]));
+  downloadCsv(
+    "class-group.csv",
+    ["model", ...Object.keys(models[0][1])],
+    models.map(([name, model]) => [name, ...Object.values(model)]),
+  );
 });

@@ -11,16 +11,26 @@ const open = nearScreen($("#trust"));
 const confusion = new Resource("random-generation/confusion");
 
 onRender(() => {
-  if (open()) confusion.want({ length: person.value?.length, unit: person.value?.unit ?? state.unit, tolerance: state.tolerance });
+  if (open())
+    confusion.want({
+      length: person.value?.length,
+      unit: person.value?.unit ?? state.unit,
+      tolerance: state.tolerance,
+    });
   $("#accuracy").classList.toggle("waiting", !confusion.fresh);
 });
 
 whenChanged(
   () => [confusion.value],
   ({ models, shares, trials, accuracy, feature_accuracy: features }) => {
-    fillTable("#confusion", models.map((model, row) => [model, ...shares[row].map((share) => count(100 * share))]));
+    fillTable(
+      "#confusion",
+      models.map((model, row) => [model, ...shares[row].map((share) => count(100 * share))]),
+    );
     $$("#confusion td").forEach((cell, at) => cell.style.setProperty("--value", shares.flat()[at]));
-    const each = Object.entries(features).map(([feature, share]) => `${featureLabels[feature].toLowerCase()} in ${percent(share)}`);
+    const each = Object.entries(features).map(
+      ([feature, share]) => `${featureLabels[feature].toLowerCase()} in ${percent(share)}`,
+    );
     setText(
       "#accuracy",
       `Of ${trials} simulated sequences, ABC names the right sampler for ${percent(accuracy)}, where guessing gets 1 in ${models.length}. ` +

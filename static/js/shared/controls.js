@@ -14,7 +14,12 @@ function slider(input, name) {
   onRender(() => {
     const value = state[name];
     const text = format[input.dataset.format](value);
-    input.value = stops ? Math.max(stops.findLastIndex((stop) => stop <= value), 0) : value;
+    input.value = stops
+      ? Math.max(
+          stops.findLastIndex((stop) => stop <= value),
+          0,
+        )
+      : value;
     input.setAttribute("aria-valuetext", text);
     setText($(".value", input.closest(".slider")), text);
   });

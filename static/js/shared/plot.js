@@ -35,15 +35,33 @@ export function styled({ x, y, ...layout }) {
   };
 }
 
+const resizing = new ResizeObserver((entries) => {
+  const outgrown = ({ target }) =>
+    target.clientWidth && (target.clientWidth !== target.layout.width || target.clientHeight !== target.layout.height);
+  if (entries.some(outgrown)) restyle();
+});
+
 /** Plots are pictures: that keeps them quick, and lets a finger scroll the page across them. */
 export function plot(target, traces, layout) {
   const node = typeof target === "string" ? $(target) : target;
   const size = { width: node.clientWidth, height: node.clientHeight };
-  if (size.width) Plotly.react(node, traces, { ...styled(layout), ...size }, { staticPlot: true, showSendToCloud: false });
+  if (!size.width) return;
+  Plotly.react(node, traces, { ...styled(layout), ...size }, { staticPlot: true, showSendToCloud: false });
+  resizing.observe(node);
 }
 
-export const line = (x, y, name, style = {}) => ({ x, y, mode: "lines", line: { color: colour(name), width: 2, ...style } });
-export const dots = (x, y, name, style = {}) => ({ x, y, mode: "markers", marker: { color: colour(name), size: 8, ...style } });
+export const line = (x, y, name, style = {}) => ({
+  x,
+  y,
+  mode: "lines",
+  line: { color: colour(name), width: 2, ...style },
+});
+export const dots = (x, y, name, style = {}) => ({
+  x,
+  y,
+  mode: "markers",
+  marker: { color: colour(name), size: 8, ...style },
+});
 export const bars = (x, y, name, opacity = 1) => ({ type: "bar", x, y, marker: { color: colour(name, opacity) } });
 
 /** A line right across the plot, at `value` on the axis `on`. */
@@ -66,14 +84,19 @@ export function pickable(node, { range: [low, high], step, current, choose }) {
     const box = node.getBoundingClientRect();
     const across = (event.clientX - box.left - MAP_MARGIN.l) / (box.width - MAP_MARGIN.l - MAP_MARGIN.r);
     const up = (box.bottom - MAP_MARGIN.b - event.clientY) / (box.height - MAP_MARGIN.t - MAP_MARGIN.b);
-    if (Math.min(across, up) > -0.02) choose([across, up].map((share) => clamp(low + share * (high - low))), false);
+    if (Math.min(across, up) > -0.02)
+      choose(
+        [across, up].map((share) => clamp(low + share * (high - low))),
+        false,
+      );
   });
   node.addEventListener("keydown", (event) => {
     const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] }[event.key];
     if (!way || event.altKey || event.metaKey) return;
     event.preventDefault();
-    choose(current().map((value, side) => clamp(value + way[side] * step * (event.shiftKey ? 5 : 1))), true);
+    choose(
+      current().map((value, side) => clamp(value + way[side] * step * (event.shiftKey ? 5 : 1))),
+      true,
+    );
   });
 }
-
-addEventListener("resize", restyle);

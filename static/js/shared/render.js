@@ -2,7 +2,7 @@
 
 const views = [];
 let scheduled = false;
-let look = 0; // goes up when the theme or the window's size changes, which redraws everything
+let look = 0; // goes up when the theme or a plot's size changes, which redraws everything
 
 export function render() {
   if (scheduled) return;

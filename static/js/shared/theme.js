@@ -12,7 +12,13 @@ const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : syste
 
 /** The stylesheet's `--name` in the current theme, as Plotly can read it. */
 export function colour(name, opacity = 1) {
-  if (!known.has(name)) known.set(name, getComputedStyle(root).getPropertyValue(`--${name}`).match(/#\w{6}/g));
+  if (!known.has(name))
+    known.set(
+      name,
+      getComputedStyle(root)
+        .getPropertyValue(`--${name}`)
+        .match(/#\w{6}/g),
+    );
   const hex = known.get(name).at(isDark() ? -1 : 0);
   const channels = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
   return `rgba(${channels},${opacity})`;

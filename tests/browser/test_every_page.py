@@ -1,0 +1,87 @@
+import html
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from app.lessons.hyperboloid.settings import PageSettings
+from app.web.pages import PAGES
+
+VIEWS = PageSettings.model_json_schema()["properties"]["view"]["enum"]
+each_page = pytest.mark.parametrize("path", [page.path for page in PAGES])
+
+
+def violations(me):
+    found = Axe().run(me.page).response["violations"]
+    return [(each["id"], [node["html"] for node in each["nodes"]]) for each in found]
+
+
+@each_page
+@pytest.mark.parametrize(("phone", "theme"), [(False, "light"), (True, "dark")])
+def test_accessible_drawn_and_no_wider_than_the_screen(visit, path, phone, theme):
+    me = visit(path, phone=phone, color_scheme=theme, reduced_motion="reduce")
+    for view in [None] if path else VIEWS:
+        if view:
+            me.choose("view", view)
+        for plot in me[".plot:visible"].all():
+            plot.scroll_into_view_if_needed()
+            expect(plot.locator(".main-svg").first).to_be_attached()
+        me.page.evaluate("scrollTo(0, 0)")
+        assert violations(me.settle()) == []
+        assert me.page.evaluate("document.documentElement.scrollWidth") == me.page.viewport_size["width"]
+
+
+@each_page
+def test_every_exercise_sets_itself_up(visit, path):
+    me = visit(path, reduced_motion="reduce")
+    for link in me["a[data-setup]"].all():
+        asked = dict(pair.split("=") for pair in re.split("[&#]", link.get_attribute("href")[1:])[:-1])
+        link.click()
+        assert me.settle().query == asked
+        expect(me["#notice"]).to_be_hidden()
+    for details in me[".exercises details"].all():
+        details.locator("summary").click()
+        expect(details.locator("p")).to_be_visible()
+
+
+@each_page
+def test_the_prose_shows_before_plotly_arrives(browser, server, path):
+    with browser.new_page() as page:
+        held = []
+        page.route("**/plotly.min.js", lambda route: held.append(route))
+        page.goto(f"{server.url}/{path}", wait_until="commit")
+        expect(page.locator(".prose h2").first).to_be_visible()
+        assert page.evaluate("typeof Plotly") == "undefined"
+        for route in held:
+            route.abort()
+
+
+def test_the_theme_redraws_the_plots_and_follows_the_visitor(visit):
+    me = visit()
+    light = me.cloud()
+    assert me.press("Switch between light and dark").cloud() != light
+    me["nav"].get_by_text("Dice").click()
+    expect(me["html"]).to_have_attribute("data-theme", "dark")
+    assert me.page.context.cookies() == []
+
+
+def test_sharing_and_embedding_in_another_site(visit, browser, tmp_path):
+    me = visit("?theta1=-1&method=l2", permissions=["clipboard-read", "clipboard-write"]).press("Share")
+    me.press("Copy link").shows("#share-status", "Copied")
+    assert me.page.evaluate("navigator.clipboard.readText()") == me.page.url
+    expect(me["#qr"]).to_have_attribute("src", re.compile("^data:image/svg"))
+    assert violations(me) == []
+    for control in ("tours", "sampler"):
+        me["#embed-controls"].get_by_label(control).uncheck()
+    code = me["#embed-code"].input_value()
+    assert "embed=true" in html.unescape(code)
+
+    (tmp_path / "slides.html").write_text(code)
+    with browser.new_page() as slides:
+        slides.goto((tmp_path / "slides.html").as_uri())
+        frame = slides.frame_locator("iframe")
+        expect(frame.locator("#verdict")).to_contain_text("GLLiM-L2 puts")
+        expect(frame.locator("#set-rate")).to_be_visible()
+        for hidden in (".masthead", "#idea", ".tours", "[data-control=sampler]"):
+            expect(frame.locator(hidden)).to_be_hidden()

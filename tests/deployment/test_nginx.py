@@ -1,0 +1,75 @@
+"""deploy/nginx.conf with real nginx and two real servers. Only addresses and paths are changed."""
+
+import os
+import shutil
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.support import ROOT, chromium, free_port, running, serving
+
+pytestmark = pytest.mark.deployment
+
+
+@pytest.fixture
+def site():
+    with ExitStack() as stack:
+        replicas = [stack.enter_context(serving("--prefix", "/abc")) for _ in range(2)]
+        folder, port = Path(stack.enter_context(tempfile.TemporaryDirectory())), free_port()
+        folder.chmod(0o755)
+        (folder / "nginx.conf").write_text(
+            (ROOT / "deploy/nginx.conf")
+            .read_text()
+            .replace("server replica:8000;", "".join(f"server 127.0.0.1:{each.port};" for each in replicas))
+            .replace("listen 8080", f"listen 127.0.0.1:{port}")
+            .replace("/var/cache/nginx", str(folder))
+        )
+        nginx = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin") or "nginx"
+        proxy = stack.enter_context(
+            running([nginx, "-c", folder / "nginx.conf", "-g", "daemon off;"], port, "/abc")
+        )
+        yield stack.enter_context(httpx.Client(base_url=proxy.url, timeout=60)), replicas, folder
+
+
+def test_replicas_agree_and_share_a_cache_that_holds_no_visitors_data(site):
+    client, replicas, folder = site
+    for route in ("rejection?seed=3", "smc?seed=3&budget=20000"):
+        first, second = (httpx.get(f"{each.url}/abc/api/hyperboloid/{route}") for each in replicas)
+        assert (first.content, first.headers["etag"]) == (second.content, second.headers["etag"])
+    assert [client.get("api/dice").headers["x-cache"] for _ in range(2)] == ["MISS", "HIT"]
+    for route in ("api/hyperboloid/rejection", ""):
+        assert client.get(route, params={"measurements": "0.123456,0.5"}).is_success
+    assert not any(b"0.123456" in path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
+def test_smc_still_streams(site):
+    client, replicas, _ = site
+    with client.stream("GET", "api/hyperboloid/smc?budget=1000000&count=40&particles=50") as reply:
+        lines = reply.iter_lines()
+        next(lines)
+        assert sum(client.get(f"{each.url}/healthz").json()["jobs"] for each in replicas) == 1
+        assert "budget spent" in list(lines)[-1]
+
+
+@pytest.mark.parametrize("how", ["terminate", "kill"])
+def test_stopping_a_replica_loses_no_new_request(site, how):
+    client, replicas, _ = site
+    upload = "participant,height\n" + "".join(f"a,{n}\n" for n in range(150, 195))
+    for seed in range(40):
+        if seed == 10:
+            getattr(replicas[0].process, how)()
+        assert client.post("api/random-generation", content=upload).status_code == 200
+        assert client.get(f"api/dice?seed={seed}").status_code == 200
+
+
+def test_the_pages_work_under_the_prefix(site):
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto(str(site[0].base_url).rstrip("/"))
+        page.wait_for_selector("#verdict:not(:empty)")
+        page.get_by_role("link", name="Dice", exact=True).click()
+        page.wait_for_selector("#result:not(:empty)")
+        assert page.url.endswith("/abc/dice")
