@@ -23,9 +23,7 @@ from app.web.hosting import Hosting, variable
 Command = Callable[..., None]
 
 
-def _options(
-    model: type[Settings], variable_of: Callable[[str], str] | None = None
-) -> Callable[[Command], Command]:
+def _options(model: type[Settings], variable_of: Callable[[str], str] | None = None) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for name, field in reversed(model.model_fields.items()):
             command = click.option(
@@ -70,10 +68,7 @@ def _progress_bar() -> Iterator[None]:
             bar.set_description_str(stage, refresh=False)
             bar.update(100 * fraction - bar.n)
 
-        with (
-            listening(show),
-            threadpool_limits(1),
-        ):  # one thread sums in one order, so the seed fixes the result
+        with listening(show), threadpool_limits(1):  # one thread sums in one order, so the seed fixes the result
             yield
         bar.update(100 - bar.n)
 
@@ -103,9 +98,7 @@ def fit(output: Path | None, **options: Any) -> None:
         with _progress_bar():
             made = make_fit(settings)
         save_fit(made, output)
-    click.echo(
-        f"Saved {made.components} components (BIC {made.bic:,.0f}). To use them: gllim-abc serve --fit {output}"
-    )
+    click.echo(f"Saved {made.components} components (BIC {made.bic:,.0f}). To use them: gllim-abc serve --fit {output}")
 
 
 @cli.command()

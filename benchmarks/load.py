@@ -62,8 +62,7 @@ def _percentiles(seconds: list[float]) -> str:
 def _report(label: str, clicks: list[list[Reply]]) -> None:
     statuses = Counter(reply.status for click in clicks for reply in click)
     say(
-        label,
-        f"{_percentiles([max(reply.seconds for reply in click) for click in clicks])}; statuses {dict(statuses)}",
+        label, f"{_percentiles([max(reply.seconds for reply in click) for click in clicks])}; statuses {dict(statuses)}"
     )
 
 
@@ -75,12 +74,7 @@ async def same_link(hall: Hall) -> None:
     query = fresh()
     clicks = await asyncio.gather(*(hall.click(query) for _ in range(300)))
     _report("300 visitors open one link at once", clicks)
-    runs = {
-        (at, reply.computed)
-        for click in clicks
-        for at, reply in enumerate(click)
-        if reply.computed != "cached"
-    }
+    runs = {(at, reply.computed) for click in clicks for at, reply in enumerate(click) if reply.computed != "cached"}
     say("  computations for its 5 requests", str(len(runs)))
 
 

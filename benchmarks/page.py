@@ -9,10 +9,15 @@ from tests.support import chromium
 _TIME_A_CLICK = """async ([across, up]) => {
   const map = document.querySelector("#map"), box = map.getBoundingClientRect();
   const frame = () => new Promise(requestAnimationFrame);
-  const until = async (done) => { while (!done()) await frame(); await frame(); return (performance.now() - began) / 1000; };
+  const until = async (done) => {
+    while (!done()) await frame();
+    await frame();
+    return (performance.now() - began) / 1000;
+  };
   const image = () => map.querySelector(".hm image").getAttribute("href");
   const before = image(), began = performance.now();
-  map.dispatchEvent(new MouseEvent("click", { clientX: box.left + across * box.width, clientY: box.top + up * box.height }));
+  const [clientX, clientY] = [box.left + across * box.width, box.top + up * box.height];
+  map.dispatchEvent(new MouseEvent("click", { clientX, clientY }));
   const heat = await until(() => image() !== before);
   return [heat, await until(() => document.querySelector("#experiment").ariaBusy === "false")];
 }"""
@@ -39,13 +44,9 @@ def measure(url: str) -> None:
         say("click, to the new heat map and components", spread([heat for heat, _ in clicks]))
         say("click, to all four methods scored", spread([scored for _, scored in clicks]))
         say(
-            "rate slider, a stop from 2% down",
-            spread([page.evaluate(_TIME_A_STOP, stop) for stop in range(7, -1, -1)]),
+            "rate slider, a stop from 2% down", spread([page.evaluate(_TIME_A_STOP, stop) for stop in range(7, -1, -1)])
         )
         page.evaluate(_TIME_A_STOP, 14)
         page.wait_for_selector("#experiment[aria-busy=false]")
         stops = [*range(13, 8, -1), *range(10, 15)]
-        say(
-            "rate slider, a stop from 3% to 20%",
-            spread([page.evaluate(_TIME_A_STOP, stop) for stop in stops]),
-        )
+        say("rate slider, a stop from 3% to 20%", spread([page.evaluate(_TIME_A_STOP, stop) for stop in stops]))

@@ -18,9 +18,7 @@ from benchmarks.common import timed
 
 
 def _costs(surrogate: Surrogate, first: Mixture, second: Mixture) -> Floats:
-    costs: Floats = ((first.means[:, None] - second.means[None]) ** 2).sum(
-        axis=-1
-    ) + surrogate.reshaping_costs
+    costs: Floats = ((first.means[:, None] - second.means[None]) ** 2).sum(axis=-1) + surrogate.reshaping_costs
     return costs
 
 
@@ -34,9 +32,7 @@ def emd2_loop(surrogate: Surrogate, observed: Floats, table: Floats) -> float:
 def gmm_loop(surrogate: Surrogate, observed: Floats, table: Floats) -> float:
     f, others = surrogate.posterior(observed), [surrogate.posterior(row) for row in table]
     loss = ot.gmm.gmm_ot_loss
-    return timed(
-        lambda: [loss(f.means, g.means, f.covariances, g.covariances, f.weights, g.weights) for g in others]
-    )
+    return timed(lambda: [loss(f.means, g.means, f.covariances, g.covariances, f.weights, g.weights) for g in others])
 
 
 def numpy_l2(surrogate: Surrogate, observed: Floats, table: Floats) -> float:
@@ -50,9 +46,7 @@ def numpy_l2(surrogate: Surrogate, observed: Floats, table: Floats) -> float:
 
     def cross_terms() -> None:
         for start in range(0, len(table), 100):
-            x, y = (
-                first.means[:, None, axis] - means[start : start + 100, None, :, axis] for axis in range(2)
-            )
+            x, y = (first.means[:, None, axis] - means[start : start + 100, None, :, axis] for axis in range(2))
             overlaps = np.exp(surrogate.pair_log_peaks - (xx * x * x + 2 * xy * x * y + yy * y * y) / 2)
             np.vecdot(first.weights @ overlaps, weights[start : start + 100])
 
@@ -63,11 +57,7 @@ def tuned_numpy_l2(surrogate: Surrogate, observed: Floats, table: Floats) -> flo
     """The same, once one has noticed that each exponent is a parabola in the row's average."""
     first, (averages, scatters) = surrogate.posterior(observed), average_and_scatter(table)
     weights = surrogate.weights(averages, scatters).T.copy()
-    gaps, drifts, precisions = (
-        first.means[:, None] - surrogate.offsets,
-        surrogate.drifts,
-        surrogate.pair_precisions,
-    )
+    gaps, drifts, precisions = (first.means[:, None] - surrogate.offsets, surrogate.drifts, surrogate.pair_precisions)
     constant = surrogate.pair_log_peaks - np.einsum("ija,ijab,ijb->ij", gaps, precisions, gaps) / 2
     linear = np.einsum("ija,ijab,jb->ij", gaps, precisions, drifts)
     square = -np.einsum("ja,ijab,jb->ij", drifts, precisions, drifts) / 2
@@ -75,9 +65,7 @@ def tuned_numpy_l2(surrogate: Surrogate, observed: Floats, table: Floats) -> flo
     def cross_terms() -> None:
         for start in range(0, len(table), 100):
             z = averages[start : start + 100, None, None]
-            np.vecdot(
-                first.weights @ np.exp(constant + z * (linear + z * square)), weights[start : start + 100]
-            )
+            np.vecdot(first.weights @ np.exp(constant + z * (linear + z * square)), weights[start : start + 100])
 
     return timed(cross_terms)
 
@@ -89,9 +77,7 @@ def pyabc_smc(surrogate: Surrogate, observed: Floats, gap: float, patience: int)
 
     def model(theta: dict[str, float]) -> dict[str, Floats]:
         return {
-            "y": hyperboloid.simulate(
-                np.array([[theta["a"], theta["b"]]]), len(observed), np.random.default_rng()
-            )[0]
+            "y": hyperboloid.simulate(np.array([[theta["a"], theta["b"]]]), len(observed), np.random.default_rng())[0]
         }
 
     def distance(simulated: dict[str, Any], _: dict[str, Any]) -> float:

@@ -4,10 +4,13 @@ python -m benchmarks.speed [part …]
 """
 
 import io
+import os
 import subprocess
 import sys
 import tempfile
 import time
+from itertools import product
+from pathlib import Path
 
 import httpx
 import numpy as np
@@ -23,17 +26,14 @@ SURROGATE = Surrogate(load_fits()[0][30].gllim, 10)
 
 
 def rejection(client: httpx.Client, server: Server) -> None:
-    table = np.loadtxt(io.StringIO(client.get("/api/hyperboloid/table.csv").text), delimiter=",", skiprows=1)[
-        :, 2:
-    ]
+    table = np.loadtxt(io.StringIO(client.get("/api/hyperboloid/table.csv").text), delimiter=",", skiprows=1)[:, 2:]
     runs = {
         m: [last_line(client, "hyperboloid/rejection", fresh() | {"method": m}) for _ in range(100)]
         for m in DEMO_METHODS
     }
     for method, results in runs.items():
         share, gap = (
-            np.mean([reply["scores"][name] for _, reply in results])
-            for name in ("hpd_share", "calibration_gap")
+            np.mean([reply["scores"][name] for _, reply in results]) for name in ("hpd_share", "calibration_gap")
         )
         say(
             f"rejection, {method}",
@@ -46,9 +46,7 @@ def rejection(client: httpx.Client, server: Server) -> None:
         ("tuned NumPy L2", peers.tuned_numpy_l2, "l2", len(table)),
     ]:
         observations = [np.array(reply["measurements"]) for _, reply in runs[method][:9]]
-        seconds = (
-            np.median([peer(SURROGATE, each, table[:rows]) for each in observations]) * len(table) / rows
-        )
+        seconds = np.median([peer(SURROGATE, each, table[:rows]) for each in observations]) * len(table) / rows
         ours = np.median([seconds for seconds, _ in runs[method]])
         say(f"  {name}, timed on {rows:,} rows", f"{seconds:.2f} s: {seconds / ours:.0f} times ours")
     say("memory at the defaults, peak", f"{server.megabytes('VmHWM'):.0f} MB")
@@ -57,14 +55,23 @@ def rejection(client: httpx.Client, server: Server) -> None:
 def _smc(client: httpx.Client, label: str, settings: Query, repeats: int) -> None:
     runs = [list(timed_lines(client, "hyperboloid/smc", fresh() | settings)) for _ in range(repeats)]
     gap, arms = (
-        np.median([run[-1][1]["scores"][name] for run in runs])
-        for name in ("calibration_gap", "arm_imbalance")
+        np.median([run[-1][1]["scores"][name] for run in runs]) for name in ("calibration_gap", "arm_imbalance")
     )
     first = 1000 * np.median([run[0][0] for run in runs])
-    say(
-        label,
-        f"{spread([run[-1][0] for run in runs])}; first {first:.0f} ms; median gap {gap:.3f}, arms {arms:.3f}",
-    )
+    say(label, f"{spread([run[-1][0] for run in runs])}; first {first:.0f} ms; median gap {gap:.3f}, arms {arms:.3f}")
+
+
+def published(client: httpx.Client, server: Server) -> None:
+    """SMC's accuracy on the observation in the file that OBSERVATION names, if it names one."""
+    if path := os.environ.get("OBSERVATION"):
+        for method, (particles, budget) in product(("l2", "mw2"), [(250, 40_000), (1_000, 40_000), (2_048, 10**6)]):
+            settings = {
+                "measurements": Path(path).read_text(),
+                "method": method,
+                "particles": particles,
+                "budget": budget,
+            }
+            _smc(client, f"that observation, {method}, {particles:,} and {budget:,}", settings, 15)
 
 
 def smc(client: httpx.Client, server: Server) -> None:
@@ -94,13 +101,8 @@ def large(client: httpx.Client, server: Server) -> None:
     for table, components in [(200_000, 30), (1_000_000, 30), (1_000_000, 38)]:
         for method in DEMO_METHODS:
             settings = {"table": table, "rate": 0.001, "components": components, "method": method}
-            first, *later = (
-                last_line(client, "hyperboloid/rejection", fresh() | settings)[0] for _ in range(11)
-            )
-            say(
-                f"0.1% of {table:,}, K = {components}, {method}",
-                f"{spread(later)}; first click {first:.2f} s",
-            )
+            first, *later = (last_line(client, "hyperboloid/rejection", fresh() | settings)[0] for _ in range(11))
+            say(f"0.1% of {table:,}, K = {components}, {method}", f"{spread(later)}; first click {first:.2f} s")
         say("  memory, peak so far", f"{server.megabytes('VmHWM'):.0f} MB")
 
 
@@ -109,10 +111,7 @@ def lessons(client: httpx.Client, server: Server) -> None:
         return rng.normal(175, 10, count).round().astype(int).tolist()  # type: ignore[no-any-return]
 
     def route(label: str, path: str, *queries: Query) -> None:
-        say(
-            label,
-            spread([last_line(client, path, query | {"seed": fresh()["seed"]})[0] for query in queries]),
-        )
+        say(label, spread([last_line(client, path, query | {"seed": fresh()["seed"]})[0] for query in queries]))
 
     route(
         "dice, a million rolls",
@@ -125,17 +124,13 @@ def lessons(client: httpx.Client, server: Server) -> None:
         *({"heights": " ".join(map(str, heights(n)))} for n in (40, 95, 150, 900)),
     )
     route(
-        "confusion matrix",
-        "random-generation/confusion",
-        *({"tolerance": rng.uniform(0.002, 0.2)} for _ in range(4)),
+        "confusion matrix", "random-generation/confusion", *({"tolerance": rng.uniform(0.002, 0.2)} for _ in range(4))
     )
     for people in (300, 1000):
         body = "participant,height\n" + "".join(
             f"Person {n},{height}\n" for n in range(people) for height in heights(150)
         )
-        seconds = timed(
-            lambda body=body: client.post("/api/random-generation", content=body).raise_for_status()
-        )
+        seconds = timed(lambda body=body: client.post("/api/random-generation", content=body).raise_for_status())
         say(f"a class of {people}", f"{seconds:.2f} s")
     route("Bayes factor", "evidence", *({"counts": f"{a},{b}"} for a, b in rng.integers(51, size=(5, 2))))
     route("Bayes factor, most effort", "evidence", {"rounds": 11})
@@ -145,11 +140,7 @@ def lessons(client: httpx.Client, server: Server) -> None:
     route("20 observations under four methods", "hyperboloid/repeats", {})
     route("MW2 at 20%", "hyperboloid/rejection", *(fresh() | {"rate": 0.2} for _ in range(5)))
     route("first MW2 click with 100 measurements", "hyperboloid/rejection", fresh() | {"count": 100})
-    route(
-        "SMC at its largest",
-        "hyperboloid/smc",
-        fresh() | {"count": 100, "particles": 10_000, "budget": 10**6},
-    )
+    route("SMC at its largest", "hyperboloid/smc", fresh() | {"count": 100, "particles": 10_000, "budget": 10**6})
     say("table.csv, 50,000 rows", f"{timed(client.get, '/api/hyperboloid/table.csv'):.2f} s")
 
 
@@ -164,7 +155,7 @@ def fit(client: httpx.Client, server: Server) -> None:
     say("gllim-abc fit, K = 30, 100,000 simulations", f"{seconds / 4:.1f} s a start")
 
 
-PARTS = {part.__name__: part for part in (rejection, browser, smc, large, lessons, fit, pyabc)}
+PARTS = {part.__name__: part for part in (rejection, browser, smc, published, large, lessons, fit, pyabc)}
 
 if __name__ == "__main__":
     threadpool_limits(1)

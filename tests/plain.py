@@ -19,9 +19,7 @@ def mw2_distances(observed, others):
     reshaping = np.maximum(reshaping_costs(observed.covariances), 0)
     np.fill_diagonal(reshaping, 0)
     costs = (((observed.means[:, None] - other.means) ** 2).sum(axis=-1) + reshaping for other in others)
-    return np.sqrt(
-        [ot.emd2(observed.weights, other.weights, cost) for other, cost in zip(others, costs, strict=True)]
-    )
+    return np.sqrt([ot.emd2(observed.weights, other.weights, cost) for other, cost in zip(others, costs, strict=True)])
 
 
 def l2_distances(observed, others):
@@ -30,11 +28,7 @@ def l2_distances(observed, others):
 
     def inner(f, g):
         gaps = f.means[:, None] - g.means
-        return (
-            f.weights
-            @ (heights * np.exp(-np.einsum("ija,ijab,ijb->ij", gaps, precisions, gaps) / 2))
-            @ g.weights
-        )
+        return f.weights @ (heights * np.exp(-np.einsum("ija,ijab,ijb->ij", gaps, precisions, gaps) / 2)) @ g.weights
 
     own = inner(observed, observed)
     return np.sqrt([max(own + inner(other, other) - 2 * inner(observed, other), 0) for other in others])

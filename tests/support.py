@@ -58,9 +58,7 @@ def running(command: Sequence[str], port: int, prefix: str = "", **options: Any)
 
 def serving(*flags: str, **options: Any) -> Any:
     port = free_port()
-    return running(
-        [COMMAND, "serve", "--port", str(port), *flags], port, **{"stdout": subprocess.DEVNULL} | options
-    )
+    return running([COMMAND, "serve", "--port", str(port), *flags], port, **{"stdout": subprocess.DEVNULL} | options)
 
 
 @contextmanager

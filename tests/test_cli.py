@@ -63,14 +63,9 @@ def test_the_hosting_page_lists_every_setting_with_its_default():
 
 
 def test_the_interface_page_names_every_route_and_setting(client):
-    named = set(
-        re.findall(r"[\w./-]+", " ".join(re.findall(r"`(.*?)`", (ROOT / "docs/http.md").read_text())))
-    )
+    named = set(re.findall(r"[\w./-]+", " ".join(re.findall(r"`(.*?)`", (ROOT / "docs/http.md").read_text()))))
     for path, methods in client.get("/openapi.json").json()["paths"].items():
-        assert {
-            path,
-            *(each["name"] for method in methods.values() for each in method.get("parameters", [])),
-        } <= named
+        assert {path, *(each["name"] for method in methods.values() for each in method.get("parameters", []))} <= named
 
 
 def test_what_ships_precomputed_stays_small():

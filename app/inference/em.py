@@ -52,9 +52,7 @@ class Training:
     def expect(self, fit: Gllim) -> tuple[Floats, float]:
         """Each component's responsibility-weighted feature sums, and the log likelihood."""
         residual = np.column_stack([-fit.intercepts, -fit.slopes, np.ones_like(fit.weights)])
-        forms = (
-            residual[:, :, None] * residual[:, None] * (-self.count / 2 / fit.noise_variances)[:, None, None]
-        )
+        forms = residual[:, :, None] * residual[:, None] * (-self.count / 2 / fit.noise_variances)[:, None, None]
         forms[:, :-1, :-1] += log_density_forms(fit.centers, fit.covariances)
         forms[:, 0, 0] += np.log(fit.weights) - self.count / 2 * np.log(2 * np.pi * fit.noise_variances)
         coefficients = np.column_stack([forms.reshape(len(forms), -1), -0.5 / fit.noise_variances])
@@ -113,9 +111,7 @@ def fit_gllim(
         )
     results: list[Estimate] = []
     for start in range(starts):
-        for iteration, estimate in enumerate(
-            training.climb(training.first_guess(components, rng), iterations)
-        ):
+        for iteration, estimate in enumerate(training.climb(training.first_guess(components, rng), iterations)):
             report("Running EM", (start + iteration / iterations) / starts)
             results[start:] = [estimate]
     return results

@@ -70,9 +70,7 @@ class L2:
 
     def _psi(self, averages: Floats) -> Floats:
         """‖f‖² − 2⟨f, Nⱼ(z̄)⟩: (n, K)."""
-        psi: Floats = self.squared_norm - 2 * (
-            self.weights @ _overlaps(self.cross_terms, averages - self.average)
-        )
+        psi: Floats = self.squared_norm - 2 * (self.weights @ _overlaps(self.cross_terms, averages - self.average))
         return psi
 
     def squared_distances(self, averages: Floats, weights: Floats) -> Floats:
@@ -83,7 +81,5 @@ class L2:
     def measure(self, table: SurrogateTable, norm_bounds: Floats, keep: int, rivals: Floats) -> Measured:
         search = Search(table, keep, rivals)
         block = 128 if len(table.order) < 400_000 else 512
-        search.raise_bounds(
-            norm_bounds + table.chord_bounds(lambda z: self._psi(z)[:, None], self.curvature, block)
-        )
+        search.raise_bounds(norm_bounds + table.chord_bounds(lambda z: self._psi(z)[:, None], self.curvature, block))
         return search.finish(self.squared_distances)

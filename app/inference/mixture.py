@@ -62,9 +62,7 @@ class Mixture:
         return np.concatenate([self.weights @ exp_in_place(forms @ part) for part in parts])
 
     def sample(self, count: int, rng: np.random.Generator) -> Floats:
-        chosen = rng.permutation(
-            np.repeat(np.arange(len(self.weights)), rng.multinomial(count, self.weights))
-        )
+        chosen = rng.permutation(np.repeat(np.arange(len(self.weights)), rng.multinomial(count, self.weights)))
         noise = rng.standard_normal((count, self.means.shape[1]))
         factors = np.linalg.cholesky(self.covariances).take(chosen, axis=0)
         # (n, d, d), (n, d) -> (n, d)

@@ -64,7 +64,7 @@ class MixtureWasserstein:
         search, size = Search(table, keep, rivals), len(table.order)
         block = min(2 ** (size // _BLOCKS // 2).bit_length(), LARGEST_BLOCK)
         # The first probes are rows whose average is near the observation's; later ones come from the front.
-        middle = np.searchsorted(table.average[:size], self.average)
+        middle = int(np.searchsorted(table.average[:size], self.average))
         front: Ints = np.arange(max(0, middle - 2 * keep), min(size, middle + 2 * keep))
         cut = 0.0
         for _ in range(_ROUNDS):
@@ -73,9 +73,7 @@ class MixtureWasserstein:
             search.record(rows, np.array([each.cost for each in solved]))
             potentials = np.array([each.potential - each.potential @ self.weights for each in solved])
             wanted = search.bounds <= 1.25 * cut
-            search.raise_bounds(
-                table.chord_bounds(partial(self._psi, potentials), self.curvature, block, wanted)
-            )
+            search.raise_bounds(table.chord_bounds(partial(self._psi, potentials), self.curvature, block, wanted))
             tight = np.mean(search.squares[rows] > cut) < 0.1
             front, cut = search.front()
             if tight or len(front) < 8 * _PROBES:

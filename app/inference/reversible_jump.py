@@ -40,10 +40,7 @@ class Chain(Generic[State]):
     def tally(self, kinds: int) -> Ints:
         """For each kind of move, how often it was accepted and how often tried: (2, kinds)."""
         return np.stack(
-            [
-                np.bincount(self.moves[self.accepted], minlength=kinds),
-                np.bincount(self.moves, minlength=kinds),
-            ]
+            [np.bincount(self.moves[self.accepted], minlength=kinds), np.bincount(self.moves, minlength=kinds)]
         )
 
 

@@ -35,9 +35,7 @@ def _update(model: Model, states: Floats, active: Bools, rng: np.random.Generato
     return np.where(decide(gain, rng) | ~active, candidates, states)
 
 
-def indicators(
-    first: Model, second: Model, chains: int, steps: int, rng: np.random.Generator
-) -> Iterator[Bools]:
+def indicators(first: Model, second: Model, chains: int, steps: int, rng: np.random.Generator) -> Iterator[Bools]:
     """At each step, which chains are in the second model. Even chains start settled in the first model and
     odd ones in the second, so the two halves agree only if the indicator really mixes."""
     in_second = np.arange(chains) % 2 == 1

@@ -71,10 +71,7 @@ class SurrogateTable:
             at_ends = psi(ends[:, 0])
             at_ends -= _ROUNDING * abs(at_ends)
             margin = np.broadcast_to(curvature * (1 + _ROUNDING), (len(ends) - 1, 1, len(curvature)))
-            sums = (
-                np.concatenate([at_ends[:-1], at_ends[1:], margin], axis=1, dtype=np.float32)
-                @ weights[blocks]
-            )
+            sums = np.concatenate([at_ends[:-1], at_ends[1:], margin], axis=1, dtype=np.float32) @ weights[blocks]
 
             past, ahead = averages[blocks] - ends[:-1], ends[1:] - averages[blocks]
             along = (past / np.maximum(past + ahead, 1e-300))[:, None]
@@ -110,9 +107,7 @@ class Search:
         """`squared_distances` takes some rows' averages, (n,), and weights, (n, K)."""
         while len(front := self.front()[0]):
             parts = (front[part] for part in pieces("Comparing surrogates", len(front), 64))
-            squares = [
-                squared_distances(self.table.average[rows], self.table.weights(rows).T) for rows in parts
-            ]
+            squares = [squared_distances(self.table.average[rows], self.table.weights(rows).T) for rows in parts]
             self.record(front, np.concatenate(squares))
         distances = np.empty_like(self.squares)
         distances[self.table.order] = np.sqrt(self.squares)

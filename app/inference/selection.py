@@ -29,14 +29,9 @@ def abc_merits(fits: list[Gllim], theta: Floats, measurements: Floats) -> Floats
     tables = [SurrogateTable(surrogate, *average_and_scatter(measurements[rows])) for surrogate in surrogates]
 
     def trial(observed: Floats) -> Floats:
-        searches = (
-            MixtureWasserstein(table.surrogate, observed).measure(table, keep, np.empty(0))
-            for table in tables
-        )
+        searches = (MixtureWasserstein(table.surrogate, observed).measure(table, keep, np.empty(0)) for table in tables)
         clouds = np.vstack([theta[rows][accept(search.distances, keep)] for search in searches])
-        yardstick = np.mean(
-            [surrogate.posterior(observed).density(clouds) for surrogate in surrogates], axis=0
-        )
+        yardstick = np.mean([surrogate.posterior(observed).density(clouds) for surrogate in surrogates], axis=0)
         merits: Floats = np.log(yardstick).reshape(len(fits), keep).mean(axis=1)
         return merits
 

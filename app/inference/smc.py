@@ -90,7 +90,7 @@ def smc(
     ends = schedule(size, budget)
     theta = problem.sample_prior(int(ends[0]), rng)
     prior_covariance = covariance(theta, np.full(len(theta), 1 / len(theta)))
-    particles, distances, importance, rows = theta[:0], np.empty(0), np.empty(0), np.empty(0, int)
+    particles, distances, importance, rows = theta[:0], theta[:0, 0], np.empty(0), np.empty(0, int)
     kernel, start, evaluated, previous = None, 0, 0, np.inf
 
     for end in ends.tolist():

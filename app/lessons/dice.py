@@ -21,11 +21,7 @@ class DiceSettings(Seeded):
         0, "Tolerance", "How far a simulated total may be from it.", (0, _WIDEST_TOLERANCE), step=1
     )
     draws: int = setting(
-        100_000,
-        "Rolls",
-        "How many simulations to make.",
-        (1, 1_000_000),
-        stops=[10**power for power in range(7)],
+        100_000, "Rolls", "How many simulations to make.", (1, 1_000_000), stops=[10**power for power in range(7)]
     )
 
 

@@ -116,9 +116,7 @@ def _stepping_stone(settings: EvidenceSettings, rng: np.random.Generator) -> Ste
     powers, ladders = tempering.ladder(_RUNGS), []
     for index, model in enumerate(settings.models()):
         start, rounds = model.sample_prior(_RUNGS * _LADDERS, rng).reshape(-1, _RUNGS, _LADDERS), []
-        for each in tempering.stepping_stone(
-            model.log_prior_and_likelihood, start, powers, settings.rounds, rng
-        ):
+        for each in tempering.stepping_stone(model.log_prior_and_likelihood, start, powers, settings.rounds, rng):
             report("Climbing the ladders", (index + each.steps / 2**settings.rounds) / 5)
             rounds.append(each)
         ladders.append(Ladder(rounds, np.array([model.log_evidence(power) for power in powers])))
@@ -136,9 +134,7 @@ def _stepping_stone(settings: EvidenceSettings, rng: np.random.Generator) -> Ste
 def _saturation(settings: EvidenceSettings, rng: np.random.Generator) -> Saturation:
     # The log of a Poisson rate is known to about 1/√count.
     one, two = (
-        saturation.Model(
-            each.sample_prior, each.log_prior_and_likelihood, 3 / np.sqrt(each.groups.sum(1)[:, None] + 1)
-        )
+        saturation.Model(each.sample_prior, each.log_prior_and_likelihood, 3 / np.sqrt(each.groups.sum(1)[:, None] + 1))
         for each in settings.models()
     )
     steps = 6 * 2**settings.rounds

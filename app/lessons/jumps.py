@@ -21,7 +21,8 @@ from app.models.change_points_exact import Posterior, exact_posterior
 from app.progress import report
 from app.resources import PRECOMPUTED
 
-_SINGLE_STEPS, _STRIDES = 50, 130
+_SINGLE_STEPS, _STRIDES = 50, 110
+_LONGEST_STRIDE = 5_000  # progress is reported between frames, and other visitors get their turn
 _BIN_EDGES = np.linspace(-20, 20, 41)
 
 
@@ -49,9 +50,7 @@ class ChangePointSettings(Seeded):
     drop_jacobian: bool = setting(
         False, "Drop the Jacobian (wrong on purpose)", "Leaves the Jacobian out of births and deaths."
     )
-    ignore_data: bool = setting(
-        False, "Ignore the data", "Switches the likelihood off, which leaves the prior."
-    )
+    ignore_data: bool = setting(False, "Ignore the data", "Switches the likelihood off, which leaves the prior.")
 
     @property
     def heavy(self) -> bool:
@@ -109,9 +108,8 @@ def _frames(
     start: State, moves: Sequence[Move[State]], burn_in: int, steps: int, seed: int
 ) -> Iterator[tuple[Frame[State], list[State]]]:
     """Each frame, with the states visited since the one before."""
-    ends = np.union1d(
-        np.arange(1, _SINGLE_STEPS), np.geomspace(_SINGLE_STEPS, steps, _STRIDES).round().astype(int)
-    )
+    widening = np.geomspace(_SINGLE_STEPS, steps, _STRIDES).round().astype(int)
+    ends = np.unique([*range(1, _SINGLE_STEPS), *widening, *range(_LONGEST_STRIDE, steps, _LONGEST_STRIDE)])
     stretches = run(start, moves, burn_in, np.diff(ends, prepend=0).tolist(), np.random.default_rng(seed))
     tally = np.zeros((2, len(moves)), int)
     for step, (left_from, chain) in zip(ends.tolist(), stretches, strict=True):
@@ -137,9 +135,7 @@ def run_walk(settings: WalkSettings) -> Walk:
     for frame, states in _frames(0.0, moves, 100, settings.walk_steps, settings.seed):
         counts += np.histogram(states, _BIN_EDGES)[0]
         trace += states
-        frames.append(
-            WalkFrame(**vars(frame), histogram=(counts / frame.step / np.diff(_BIN_EDGES)).round(5))
-        )
+        frames.append(WalkFrame(**vars(frame), histogram=(counts / frame.step / np.diff(_BIN_EDGES)).round(5)))
     points = np.linspace(_BIN_EDGES[0], _BIN_EDGES[-1], 161)
     return Walk(
         frames[-1].acceptance_rates["step"],
@@ -175,9 +171,7 @@ def run_change_points(settings: ChangePointSettings) -> ChangePointResult:
     years, disasters = coal_disasters()
     model = ChangePoints(disasters.tolist(), not settings.ignore_data, not settings.drop_jacobian)
     by_k, starts, jumps, frames = [0] * (MOST_CHANGES + 1), [0] * len(years), [0.0] * len(years), []
-    for frame, states in _frames(
-        model.start, change_point_moves(model), 5_000, settings.steps, settings.seed
-    ):
+    for frame, states in _frames(model.start, change_point_moves(model), 5_000, settings.steps, settings.seed):
         for (edges, rates), visits in Counter(states).items():
             by_k[len(rates) - 1] += visits
             previous = 0.0

@@ -25,9 +25,7 @@ def quoted(text: str) -> str:
 def without_heading(text: str) -> str:
     """A column copied from a spreadsheet may start with its name."""
     heading, _, rest = text.strip().partition("\n")
-    named = re.fullmatch(
-        r"""["']?(?!(?:na|nan|inf)\b)[^\W\d][\w ]*(?: \(\w+\))?["']?\s*""", heading, re.IGNORECASE
-    )
+    named = re.fullmatch(r"""["']?(?!(?:na|nan|inf)\b)[^\W\d][\w ]*(?: \(\w+\))?["']?\s*""", heading, re.IGNORECASE)
     return rest if named and rest else text
 
 
@@ -43,9 +41,7 @@ def split_items(text: str, decimals: int = 99) -> list[str]:
     decimal = re.compile(rf"[-+]?\d+,\d{{1,{decimals}}}([eE][-+]?\d+|c?m)?")
     if len(groups) > 1 and all(map(decimal.fullmatch, with_commas)):
         if with_commas and any("." in group for group in groups):
-            raise InputError(
-                f"{quoted(with_commas[0])} has a comma, but other values have a point. Use one of them."
-            )
+            raise InputError(f"{quoted(with_commas[0])} has a comma, but other values have a point. Use one of them.")
         return [group.replace(",", ".") for group in groups]
     for group in with_commas:
         # 0,56,0,54 and 0,5,0,6 are in doubt; 1,2,3,4 and 0,0,1,1 are not.

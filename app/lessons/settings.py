@@ -20,9 +20,7 @@ class InputError(ValueError):
     """Something a visitor gave cannot be used. The message is written for them."""
 
 
-def setting(
-    default: Any, title: str, help: str, within: tuple[float, float] | None = None, **for_the_page: Any
-) -> Any:
+def setting(default: Any, title: str, help: str, within: tuple[float, float] | None = None, **for_the_page: Any) -> Any:
     """A field. `for_the_page` may hold a slider's `stops` or `step`, or `labels` for choices."""
     low, high = within or (None, None)
     return Field(default, title=title, description=help, ge=low, le=high, json_schema_extra=for_the_page)
@@ -50,9 +48,7 @@ class Settings(BaseModel):
         except ValidationError as error:
             if isinstance(cause := error.errors()[0].get("ctx", {}).get("error"), InputError):
                 raise InputError(f"{info.field_name}: {cause}") from None
-            raise InputError(
-                f"{info.field_name} must be {allowed(cls.model_fields[str(info.field_name)])}."
-            ) from None
+            raise InputError(f"{info.field_name} must be {allowed(cls.model_fields[str(info.field_name)])}.") from None
 
     @property
     def heavy(self) -> bool:

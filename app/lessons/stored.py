@@ -34,7 +34,5 @@ def opened(path: Path, remedy: str) -> Iterator[dict[str, Any]]:
             raise ValueError(f"it has format {arrays['format']}, and this release reads format {FORMAT}")
         yield arrays
     except (OSError, BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
-        cause = (
-            f"it lacks {error}" if isinstance(error, KeyError) else getattr(error, "strerror", None) or error
-        )
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else getattr(error, "strerror", None) or error
         raise DamagedFileError(f"Cannot use {path}: {cause}.\nRebuild it with: {remedy}") from error

@@ -35,9 +35,7 @@ def exact_posterior(counts: list[int], likelihood: bool = True) -> Posterior:
     log_prior = ks * np.log(EXPECTED_CHANGES) + gammaln(years - ks)
     logs = np.array(
         [
-            log_prior[k]
-            + log_segment
-            + logsumexp([before[n][:, None] + after[k - n] for n in range(k + 1)], axis=0)
+            log_prior[k] + log_segment + logsumexp([before[n][:, None] + after[k - n] for n in range(k + 1)], axis=0)
             for k in ks
         ]
     )

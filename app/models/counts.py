@@ -21,12 +21,8 @@ class PoissonModel:
 
     def log_prior_and_likelihood(self, log_rates: Floats) -> tuple[Floats, Floats]:
         rate_sum = np.exp(log_rates).sum(axis=0)
-        log_prior = (
-            log_rates.sum(axis=0) - self.prior_rate * rate_sum + len(self.groups) * np.log(self.prior_rate)
-        )
-        events = sum(
-            total * row for total, row in zip(self.groups.sum(axis=1).tolist(), log_rates, strict=True)
-        )
+        log_prior = log_rates.sum(axis=0) - self.prior_rate * rate_sum + len(self.groups) * np.log(self.prior_rate)
+        events = sum(total * row for total, row in zip(self.groups.sum(axis=1).tolist(), log_rates, strict=True))
         return log_prior, events - self.groups.shape[1] * rate_sum - gammaln(self.groups + 1).sum()
 
     def log_evidence(self, power: float = 1.0) -> Floats:
@@ -34,9 +30,7 @@ class PoissonModel:
         shape = power * self.groups.sum(axis=1) + 1
         rate = power * self.groups.shape[1] + self.prior_rate
         factorials = power * gammaln(self.groups + 1).sum(axis=1)
-        logs: Floats = (np.log(self.prior_rate) + gammaln(shape) - shape * np.log(rate) - factorials).sum(
-            axis=0
-        )
+        logs: Floats = (np.log(self.prior_rate) + gammaln(shape) - shape * np.log(rate) - factorials).sum(axis=0)
         return logs
 
 

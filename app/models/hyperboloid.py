@@ -41,7 +41,8 @@ def simulate(theta: Floats, count: int, rng: np.random.Generator | np.random.Ran
     scale = NOISE_SCALE / np.sqrt(rng.chisquare(DEGREES_OF_FREEDOM, len(theta)) / DEGREES_OF_FREEDOM)
     measurements = rng.standard_normal((len(theta), count))
     measurements *= scale[:, None]
-    measurements += np.where(first_pair, *delays(theta))[:, None]
+    blue, purple = delays(theta)
+    measurements += np.where(first_pair, blue, purple)[:, None]
     return measurements.clip(-LARGEST_MEASUREMENT, LARGEST_MEASUREMENT, out=measurements)
 
 

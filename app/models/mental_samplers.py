@@ -29,11 +29,7 @@ class Sampler:
 
     @property
     def parameters(self) -> list[str]:
-        return (
-            (["L"] if self.gradient else ["sigma"])
-            + ["chains"] * self.several_chains
-            + ["alpha"] * self.momentum
-        )
+        return (["L"] if self.gradient else ["sigma"]) + ["chains"] * self.several_chains + ["alpha"] * self.momentum
 
 
 SAMPLERS = {
@@ -67,9 +63,7 @@ def _log_target(offsets: Floats) -> Floats:
     return -(offsets**2) / (2 * SPREAD**2)
 
 
-def _leapfrog(
-    offsets: Floats, velocities: Floats, steps: Floats, temperatures: Floats
-) -> tuple[Floats, Floats]:
+def _leapfrog(offsets: Floats, velocities: Floats, steps: Floats, temperatures: Floats) -> tuple[Floats, Floats]:
     """On a Gaussian target, any number of leapfrog steps is one rotation."""
     frequency = 1 / (SPREAD * np.sqrt(temperatures))
     angle = 2 * np.arcsin(_LEAPFROG_STEP * frequency / 2) * steps
@@ -78,18 +72,14 @@ def _leapfrog(
     return offsets * cos + velocities / stiffness * sin, velocities * cos - stiffness * offsets * sin
 
 
-def simulate(
-    sampler: Sampler, parameters: dict[str, Floats], rng: np.random.Generator, decide: Decide
-) -> Floats:
+def simulate(sampler: Sampler, parameters: dict[str, Floats], rng: np.random.Generator, decide: Decide) -> Floats:
     """The coldest chain's unrounded path for each set of parameters: (sets, LENGTH)."""
     size = len(parameters["sigma"])
     chains = parameters["chains"][:, None] if sampler.several_chains else np.ones((size, 1))
     index = np.arange(chains.max())  # a set with fewer chains never swaps with the spare ones
     temperatures = 1 + _TEMPERATURE_GAP * index
     shape = (size, len(index))
-    scale = np.broadcast_to(
-        temperatures if sampler.gradient else np.sqrt(parameters["sigma"])[:, None], shape
-    )
+    scale = np.broadcast_to(temperatures if sampler.gradient else np.sqrt(parameters["sigma"])[:, None], shape)
     offsets = np.broadcast_to(rng.normal(MEAN, SPREAD, (size, 1)).round() - MEAN, shape)
     velocities, rows, path = np.zeros(shape), np.arange(size)[:, None], [offsets[:, 0]]
 
@@ -109,9 +99,7 @@ def simulate(
             shuffled = np.argsort(rng.random(shape) + (index >= chains), axis=1)
             first, second = shuffled[:, :-1:2], shuffled[:, 1::2]
             levels, squares = _log_target(offsets), sampler.gradient * velocities**2 / 2
-            gain = (levels[rows, first] - levels[rows, second]) * (
-                1 / temperatures[second] - 1 / temperatures[first]
-            )
+            gain = (levels[rows, first] - levels[rows, second]) * (1 / temperatures[second] - 1 / temperatures[first])
             gain -= (squares[rows, first] - squares[rows, second]) * (
                 temperatures[second] ** -2 - temperatures[first] ** -2
             )

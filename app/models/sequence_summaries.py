@@ -15,15 +15,13 @@ def _sum_count_log_count(codes: Floats) -> Floats:
     ordered = np.sort(codes, axis=1)
     starts = np.flatnonzero(np.diff(ordered, prepend=np.nan) != 0)
     counts = np.diff(starts, append=codes.size)
-    return np.bincount(starts // codes.shape[1], counts * np.log(counts))
+    return np.bincount(starts // codes.shape[1], counts * np.log(counts)).astype(float)
 
 
 def _compressed_lengths(heights: Floats) -> Floats:
     letters = [chr(162 + height) for height in range(_ALPHABET)] + ["NA", ""]
     codes = np.nan_to_num(np.minimum(heights, _ALPHABET), nan=-1).astype(int).tolist()
-    return np.array(
-        [len(zlib.compress("".join([letters[code] for code in row]).encode(), 6)) for row in codes], float
-    )
+    return np.array([len(zlib.compress("".join([letters[code] for code in row]).encode(), 6)) for row in codes], float)
 
 
 def summarise(sequences: Floats) -> Floats:
@@ -42,11 +40,7 @@ def summarise(sequences: Floats) -> Floats:
     pairs = _sum_count_log_count(closed * (span[:, None] + 1) + following)
 
     with np.errstate(divide="ignore", invalid="ignore"):
-        shape = (
-            np.log(span / np.nanstd(items, axis=1, ddof=1))
-            - np.log(2 * np.pi) / 2
-            - (present - 1) / (2 * present)
-        )
+        shape = np.log(span / np.nanstd(items, axis=1, ddof=1)) - np.log(2 * np.pi) / 2 - (present - 1) / (2 * present)
         summaries = np.stack(
             [
                 (steps == 0).sum(axis=1) / np.isfinite(steps).sum(axis=1),

@@ -29,18 +29,14 @@ UPLOAD_SECONDS = 60
 
 
 class ReplyOptions(Settings):
-    progress: bool = setting(
-        False, "Progress", "Send JSON lines: any reports of progress, and then the result."
-    )
+    progress: bool = setting(False, "Progress", "Send JSON lines: any reports of progress, and then the result.")
     release: Annotated[str, at_most(40)] = setting(
         "", "Release", "When this is the release that /healthz names, the reply may be cached for good."
     )
 
 
 class QrSettings(Settings):
-    text: Annotated[str, at_most(2_000)] = setting(
-        "", "Text", "The link to encode, in at most 2,000 characters."
-    )
+    text: Annotated[str, at_most(2_000)] = setting("", "Text", "The link to encode, in at most 2,000 characters.")
 
     @property
     def private(self) -> bool:
@@ -68,27 +64,18 @@ class Route:
 
 def routes(lab: Lab, tables: Tables) -> list[Route]:
     def hyperboloid(
-        name: str,
-        summary: str,
-        settings: type[Settings],
-        answer: Callable[[Lab, Any], Any],
-        streamed: bool = False,
+        name: str, summary: str, settings: type[Settings], answer: Callable[[Lab, Any], Any], streamed: bool = False
     ) -> Route:
         return Route(f"hyperboloid/{name}", summary, settings, partial(answer, lab), streamed)
 
     return [
         hyperboloid(
-            "observation",
-            "The true posterior and the surrogate",
-            source.ObservationSettings,
-            observation.scene,
+            "observation", "The true posterior and the surrogate", source.ObservationSettings, observation.scene
         ),
         hyperboloid("rejection", "Rejection ABC", source.RejectionSettings, runs.run_rejection),
         hyperboloid("scores", "Rejection's scores at each rate", source.RejectionSettings, runs.score_rates),
         hyperboloid("smc", "SMC-ABC, a line a generation", source.SmcSettings, runs.run_smc, streamed=True),
-        hyperboloid(
-            "repeats", "Scores, a line an observation", source.RepeatSettings, runs.run_repeats, streamed=True
-        ),
+        hyperboloid("repeats", "Scores, a line an observation", source.RepeatSettings, runs.run_repeats, streamed=True),
         hyperboloid("inspection", "One simulation, compared", source.InspectionSettings, inspection.inspect),
         hyperboloid(
             "fit",
@@ -97,51 +84,29 @@ def routes(lab: Lab, tables: Tables) -> list[Route]:
             lambda lab, asked: fits.describe_fit(lab.fits, asked.components),
         ),
         Route("dice", "ABC for a number of dice", dice.DiceSettings, dice.run_dice),
-        Route(
-            "random-generation/person",
-            "One sequence",
-            minds.PersonSettings,
-            partial(analysis.run_person, tables),
-        ),
+        Route("random-generation/person", "One sequence", minds.PersonSettings, partial(analysis.run_person, tables)),
         Route(
             "random-generation/confusion",
             "How often model choice is right",
             minds.ConfusionSettings,
             partial(analysis.run_confusion, tables),
         ),
-        Route(
-            "evidence", "Two estimates of a Bayes factor", evidence.EvidenceSettings, evidence.run_evidence
-        ),
-        Route(
-            "evidence/exact", "The closed-form Bayes factor", evidence.CountsSettings, evidence.exact_with_map
-        ),
+        Route("evidence", "Two estimates of a Bayes factor", evidence.EvidenceSettings, evidence.run_evidence),
+        Route("evidence/exact", "The closed-form Bayes factor", evidence.CountsSettings, evidence.exact_with_map),
         Route("random-walk", "A Metropolis random walk", jumps.WalkSettings, jumps.run_walk),
-        Route(
-            "change-points",
-            "Reversible jump on the coal data",
-            jumps.ChangePointSettings,
-            jumps.run_change_points,
-        ),
+        Route("change-points", "Reversible jump on the coal data", jumps.ChangePointSettings, jumps.run_change_points),
         Route("qr", "A link as a QR code", QrSettings, qr_code),
     ]
 
 
 class Api:
-    def __init__(
-        self, lab: Lab, tables: Tables, scheduler: Scheduler, hosted: dict[str, Any], release: str
-    ) -> None:
+    def __init__(self, lab: Lab, tables: Tables, scheduler: Scheduler, hosted: dict[str, Any], release: str) -> None:
         self.tables, self.scheduler, self.hosted, self.release = tables, scheduler, hosted, release
         self.router = APIRouter(prefix="/api", responses=REFUSALS)
         for route in routes(lab, tables):
             content: dict[str, Any] = {NDJSON: {}} if route.streamed else {JSON: {}, NDJSON: {}}
             self._add(route.path, route.summary, route.settings, partial(self._compute, route), content)
-        self._add(
-            "hyperboloid/table.csv",
-            "The reference table",
-            source.TableSettings,
-            self._table,
-            {"text/csv": {}},
-        )
+        self._add("hyperboloid/table.csv", "The reference table", source.TableSettings, self._table, {"text/csv": {}})
         upload = {"requestBody": {"required": True, "content": {"text/csv": {"schema": {"type": "string"}}}}}
         self._add("random-generation", "A class's CSV", minds.ClassSettings, self._class, {JSON: {}}, upload)
 
@@ -178,9 +143,7 @@ class Api:
             openapi_extra=body,
         )
 
-    async def _compute(
-        self, route: Route, request: Request, asked: Any, key: str, headers: dict[str, str]
-    ) -> Response:
+    async def _compute(self, route: Route, request: Request, asked: Any, key: str, headers: dict[str, str]) -> Response:
         def produce() -> Iterator[bytes]:
             return map(json_line, route.answer(asked) if route.streamed else [route.answer(asked)])
 

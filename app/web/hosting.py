@@ -32,9 +32,7 @@ class Hosting(Settings):
     cache_mb: int = setting(
         384, "Cache size", "Megabytes of reference tables and replies that each worker keeps.", (32, 65_536)
     )
-    fit: Path | None = setting(
-        None, "Fit", "A file made by `gllim-abc fit`, which becomes the default surrogate."
-    )
+    fit: Path | None = setting(None, "Fit", "A file made by `gllim-abc fit`, which becomes the default surrogate.")
 
 
 def variable(name: str) -> str:

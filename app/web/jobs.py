@@ -81,9 +81,7 @@ class Job:
         self._change.set()
         self._change = asyncio.Event()
 
-    def start(
-        self, lane: Lane, produce: Produce, give_way: threading.Event | None, ended: Callable[[], None]
-    ) -> None:
+    def start(self, lane: Lane, produce: Produce, give_way: threading.Event | None, ended: Callable[[], None]) -> None:
         self._loop, self._give_way = asyncio.get_running_loop(), give_way
 
         def finish() -> None:

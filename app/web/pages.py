@@ -93,15 +93,11 @@ class _Asset:
 
 def _described(model: type[Settings]) -> dict[str, Any]:
     properties = model.model_json_schema()["properties"]
-    return {
-        name: properties[name] | {"allowed": allowed(field)} for name, field in model.model_fields.items()
-    }
+    return {name: properties[name] | {"allowed": allowed(field)} for name, field in model.model_fields.items()}
 
 
 def page_router(hosted: dict[str, Any], release: str) -> APIRouter:
-    contents = {
-        path.relative_to(STATIC).as_posix(): path.read_bytes() for path in sorted(STATIC.rglob("*.*"))
-    }
+    contents = {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in sorted(STATIC.rglob("*.*"))}
     contents["plotly.min.js"] = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
     assets = {name: _Asset(name, content) for name, content in contents.items()}
     templates = Environment(

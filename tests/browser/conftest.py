@@ -16,9 +16,7 @@ def visit(browser, server):
     visitors = []
 
     def open_page(path="", phone=False, url=server.url, **options):
-        device = (
-            {"viewport": PHONE, "has_touch": True, "is_mobile": True} if phone else {"viewport": PROJECTOR}
-        )
+        device = {"viewport": PHONE, "has_touch": True, "is_mobile": True} if phone else {"viewport": PROJECTOR}
         visitors.append(Visitor(browser.new_context(**device | options).new_page(), url))
         return visitors[-1].open(path)
 

@@ -9,9 +9,7 @@ def test_compare_with_the_extras(visit):
     for method in ("semi-automatic", "ev", "l2", "mw2", "e", "average", "sufficient"):
         me[f"[data-compare={method}]"].scroll_into_view_if_needed()
         me.shows(f"[data-compare={method}] .numbers", r"share \d")
-    assert (
-        len({me.cloud(f"#compare-{method}") for method in ("l2", "mw2", "e", "average", "sufficient")}) == 5
-    )
+    assert len({me.cloud(f"#compare-{method}") for method in ("l2", "mw2", "e", "average", "sufficient")}) == 5
 
 
 @pytest.mark.parametrize("sampler", ["rejection", "smc"])
@@ -34,9 +32,7 @@ def test_curves(visit, client):
     expect(me["#curve-gap .scatterlayer .trace"]).to_have_count(5)
     stops = client.get("/api/hyperboloid/scores?rate=0.2").json()["stops"]
     assert me.traces("#curve-share")[-1]["y"] == [stop["scores"]["hpd_share"] for stop in stops]
-    assert me.traces("#curve-coverage")[-1]["y"] == next(
-        stop["coverage"] for stop in stops if stop["rate"] == 0.02
-    )
+    assert me.traces("#curve-coverage")[-1]["y"] == next(stop["coverage"] for stop in stops if stop["rate"] == 0.02)
 
 
 def test_repeats_can_be_stopped_run_and_opened(visit):

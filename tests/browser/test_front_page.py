@@ -14,9 +14,7 @@ def shares(me):
 
 
 def expected_shares(client, **query):
-    replies = (
-        client.get("/api/hyperboloid/rejection", params=query | {"method": method}).json() for method in DEMO
-    )
+    replies = (client.get("/api/hyperboloid/rejection", params=query | {"method": method}).json() for method in DEMO)
     return [pytest.approx(reply["scores"]["hpd_share"], abs=0.00501) for reply in replies]
 
 
@@ -37,7 +35,8 @@ def test_opens_on_a_finished_result_that_fits_a_projector(visit, path):
 def test_particles_are_painted_where_they_are(visit, client):
     me = visit("?rate=0.001&method=semi-automatic")
     particles = client.get("/api/hyperboloid/rejection?rate=0.001&method=semi-automatic").json()["particles"]
-    opacity = "(c, points) => points.map(([x, y]) => c.getContext('2d').getImageData((x + 2) / 4 * c.width, (2 - y) / 4 * c.height, 1, 1).data[3])"
+    opacity = """(c, points) => points.map(([x, y]) =>
+        c.getContext("2d").getImageData((x + 2) / 4 * c.width, (2 - y) / 4 * c.height, 1, 1).data[3])"""
     assert min(me["#map canvas"].evaluate(opacity, particles)) > 150
     assert me["#map canvas"].bounding_box() == pytest.approx(me["#map .bglayer .bg"].bounding_box(), abs=1)
 
@@ -67,11 +66,7 @@ def test_a_link_reproduces_the_picture(visit):
     me["[data-layer=surrogate]"].uncheck()
     assert me.settle().query == {"seed": "1", "method": "ev", "rate": "0.015", "hide": "surrogate"}
     friend = visit(me.page.url.removeprefix(f"{me.url}/"))
-    assert (friend.cloud(), shares(friend), friend.traces("#map")) == (
-        me.cloud(),
-        shares(me),
-        me.traces("#map"),
-    )
+    assert (friend.cloud(), shares(friend), friend.traces("#map")) == (me.cloud(), shares(me), me.traces("#map"))
 
 
 def test_every_layer_switches_off(visit):
@@ -189,9 +184,7 @@ def test_each_tours_captions_state_the_numbers_on_screen(visit, tour, phone):
         gaps = me[".score:not([hidden]) [data-score=calibration_gap] b"].all_inner_texts()
         assert re.search(r"gap (?:of|is) (\d\.\d\d)", me["#tour-caption"].inner_text())[1] in gaps
         expect(me["#map"]).to_be_in_viewport(ratio=0.999)
-        assert me["#map"].evaluate("map => map.getBoundingClientRect().top + scrollY") == pytest.approx(
-            top, abs=1
-        )
+        assert me["#map"].evaluate("map => map.getBoundingClientRect().top + scrollY") == pytest.approx(top, abs=1)
         me.press("Next step")
     me.press("Previous step").shows("#tour-title", f": {step - 1} of")
     expect(me.press("End tour")["#tour"]).to_be_hidden()

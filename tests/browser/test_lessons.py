@@ -47,7 +47,7 @@ def test_typing_heights_and_handing_them_in(visit, rng, tmp_path, phone):
     mine, short = me.download_rows("#people-csv")
     assert (mine["participant"], mine["length"], short["participant"]) == ("'=Zoë <b>", "40", "Short")
     assert mine["best_model"] in me["#result"].inner_text()
-    assert [row["bayes_factor"] for row in me.download_rows("#group-csv")][0] == "1"
+    assert me.download_rows("#group-csv")[0]["bayes_factor"] == "1"
 
     me.failures_expected = True
     (tmp_path / "other.csv").write_text("participant,height\nAnn,tall\n")
@@ -89,26 +89,19 @@ def test_bayes_factors(visit):
     me.slide("#set-prior_rate", "End").shows("#mixing", "have not mixed")
     me.shows("#numbers", "not mixed")
     me.slide("#set-rounds", "ArrowLeft").press("Run the chains again")
-    assert [len(me.traces(plot)[1]["x"]) for plot in ("#ladder", "#swaps", "#rounds", "#traces")] == [
-        16,
-        15,
-        8,
-        1_000,
-    ]
+    assert [len(me.traces(plot)[1]["x"]) for plot in ("#ladder", "#swaps", "#rounds", "#traces")] == [16, 15, 8, 1_000]
 
 
 def test_the_random_walk(visit):
     me = visit("reversible-jump")
     me.shows("#walk-exact", "93.7%")
-    me.press("Next frame of the walk").press("Next frame of the walk").shows(
-        "#walk-result", "^Step 2 proposed"
-    )
+    me.press("Next frame of the walk").press("Next frame of the walk").shows("#walk-result", "^Step 2 proposed")
     assert len(me.traces("#trace")[0]["y"]) == 2
     me.press("Play", "#walk-player").shows("#walk-step", r"^\d\d$")
     assert int(me.press("Pause").query["walk_frame"]) >= 10
-    me.slide("#walk-player input", "End").slide("#set-step_size", "End").slide(
-        "#set-walk_steps", "Home"
-    ).shows("#walk-step", "^1,000$")
+    me.slide("#walk-player input", "End").slide("#set-step_size", "End").slide("#set-walk_steps", "Home").shows(
+        "#walk-step", "^1,000$"
+    )
     me.press("Run both chains again").shows("#walk-exact", "6.3%")
 
 

@@ -21,9 +21,7 @@ class Visitor:
         page.on("request", lambda request: self.requests.append(request.url))
 
     def _hear(self, message):
-        if message.type == "error" and not (
-            self.failures_expected and "Failed to load resource" in message.text
-        ):
+        if message.type == "error" and not (self.failures_expected and "Failed to load resource" in message.text):
             self.errors.append(message.text)
 
     def __getitem__(self, selector):
@@ -34,9 +32,7 @@ class Visitor:
         return self.settle()
 
     def frames(self):
-        self.page.evaluate(
-            "async () => { for (let n = 0; n < 3; n++) await new Promise(requestAnimationFrame); }"
-        )
+        self.page.evaluate("async () => { for (let n = 0; n < 3; n++) await new Promise(requestAnimationFrame); }")
 
     def settle(self):
         self.frames()

@@ -23,15 +23,9 @@ pytestmark = pytest.mark.deployment
 def check_site(url):
     with httpx.Client(base_url=url, timeout=60) as client:
         for page in PAGES:
-            for address in re.findall(
-                r'"(static/[^"]+)"', client.get(f"/{page.path}").raise_for_status().text
-            ):
+            for address in re.findall(r'"(static/[^"]+)"', client.get(f"/{page.path}").raise_for_status().text):
                 assert client.get(f"/{address}").is_success, address
-        for route in (
-            "hyperboloid/rejection?components=38",
-            "random-generation/person",
-            "change-points?steps=100",
-        ):
+        for route in ("hyperboloid/rejection?components=38", "random-generation/person", "change-points?steps=100"):
             assert client.get(f"/api/{route}").is_success, route
 
 
@@ -42,9 +36,7 @@ def test_from_a_wheel_and_from_a_git_url(tmp_path):
     for source in (next(tmp_path.glob("*.whl")), f"git+{ROOT.as_uri()}"):
         subprocess.run([pip, "install", "--quiet", source], check=True)
         port = free_port()
-        with running(
-            [tmp_path / "venv/bin/gllim-abc", "serve", "--port", str(port)], port, cwd=tmp_path
-        ) as server:
+        with running([tmp_path / "venv/bin/gllim-abc", "serve", "--port", str(port)], port, cwd=tmp_path) as server:
             check_site(server.url)
         subprocess.run([pip, "uninstall", "--yes", "gllim-abc"], check=True)
 
@@ -78,8 +70,5 @@ def test_the_dockerfiles_own_steps():
             check_site(server.url)
             assert subprocess.run(health_check, **options).returncode == 0
             server.process.terminate()
-            assert (server.process.wait(10) in (0, -signal.SIGTERM), server.process.stderr.read()) == (
-                True,
-                b"",
-            )
+            assert (server.process.wait(10) in (0, -signal.SIGTERM), server.process.stderr.read()) == (True, b"")
         assert subprocess.run(health_check, capture_output=True, **options).returncode != 0

@@ -28,9 +28,7 @@ def site():
             .replace("/var/cache/nginx", str(folder))
         )
         nginx = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin") or "nginx"
-        proxy = stack.enter_context(
-            running([nginx, "-c", folder / "nginx.conf", "-g", "daemon off;"], port, "/abc")
-        )
+        proxy = stack.enter_context(running([nginx, "-c", folder / "nginx.conf", "-g", "daemon off;"], port, "/abc"))
         yield stack.enter_context(httpx.Client(base_url=proxy.url, timeout=60)), replicas, folder
 
 

@@ -44,28 +44,22 @@ def test_the_likelihood_is_the_models(rng):
         + norm.logpdf(measurements.T, theta @ slope + intercept, np.sqrt(noise)).sum(axis=0)
         for weight, center, covariance, slope, intercept, noise in zip(*vars(KNOWN).values(), strict=True)
     ]
-    assert Training(theta, measurements).expect(KNOWN)[1] == pytest.approx(
-        logsumexp(by_component, axis=0).sum()
-    )
+    assert Training(theta, measurements).expect(KNOWN)[1] == pytest.approx(logsumexp(by_component, axis=0).sum())
 
 
 def test_recovers_a_known_model(rng):
     k = rng.choice(2, 40_000, p=KNOWN.weights)
-    theta = KNOWN.centers[k] + np.matvec(
-        np.linalg.cholesky(KNOWN.covariances)[k], rng.standard_normal((len(k), 2))
-    )
+    theta = KNOWN.centers[k] + np.matvec(np.linalg.cholesky(KNOWN.covariances)[k], rng.standard_normal((len(k), 2)))
     means = np.vecdot(KNOWN.slopes[k], theta) + KNOWN.intercepts[k]
     measurements = rng.normal(means, np.sqrt(KNOWN.noise_variances[k]), (5, len(k))).T
     fit = max(fit_gllim(theta, measurements, 2, rng, starts=3), key=lambda each: each.log_likelihood).fit
     for name, expected in vars(KNOWN).items():
-        np.testing.assert_allclose(
-            getattr(fit, name)[np.argsort(fit.weights)], expected, atol=0.02, err_msg=name
-        )
+        np.testing.assert_allclose(getattr(fit, name)[np.argsort(fit.weights)], expected, atol=0.02, err_msg=name)
 
 
 def test_too_few_distinct_rows_are_refused_with_a_remedy(rng):
     theta, measurements = (np.tile(each, (4, 1)) for each in simulations(10, rng))
-    with pytest.raises(ValueError, match="there are 10. Simulate more"):
+    with pytest.raises(ValueError, match=r"there are 10\. Simulate more"):
         fit_gllim(theta, measurements, 30, rng)
 
 
@@ -81,7 +75,5 @@ def test_the_regression_is_least_squares_on_four_powers(rng):
     design = np.hstack([np.ones((len(theta), 1)), *(measurements**power for power in (1, 2, 3, 4))])
     batches = zip(np.array_split(theta, 7), np.array_split(measurements, 7), strict=True)
     np.testing.assert_allclose(
-        predict(fit_regression(batches), measurements).T,
-        design @ np.linalg.lstsq(design, theta)[0],
-        atol=1e-7,
+        predict(fit_regression(batches), measurements).T, design @ np.linalg.lstsq(design, theta)[0], atol=1e-7
     )

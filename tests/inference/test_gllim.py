@@ -17,9 +17,7 @@ data_sets = st.lists(st.floats(-100, 100), min_size=2, max_size=100).map(np.arra
 
 def squared(metric, surrogate, observed, simulated):
     average, scatter = average_and_scatter(np.atleast_2d(simulated))
-    return metric(surrogate, np.array(observed)).squared_distances(
-        average, surrogate.weights(average, scatter).T
-    )
+    return metric(surrogate, np.array(observed)).squared_distances(average, surrogate.weights(average, scatter).T)
 
 
 def test_agrees_with_the_authors_code(reference):
@@ -30,9 +28,7 @@ def test_agrees_with_the_authors_code(reference):
         "mean": mean,
         "log_variance": np.log(variances),
         "l2_squared": squared(L2, surrogate, reference["observation"], cases["measurements"]),
-        "mw2_squared": squared(
-            MixtureWasserstein, surrogate, reference["observation"], cases["measurements"]
-        ),
+        "mw2_squared": squared(MixtureWasserstein, surrogate, reference["observation"], cases["measurements"]),
     }
     for name, values in found.items():
         np.testing.assert_allclose(values, cases[name], rtol=0, atol=1e-8, err_msg=name)

@@ -22,13 +22,8 @@ def test_awkward_distances(distances, keep, rows):
     st.sampled_from([1, np.inf]),
 )
 def test_is_a_stable_sort_of_the_usable_rows(distances, keep, tolerance):
-    usable = [
-        row for row, distance in enumerate(distances) if np.isfinite(distance) and distance <= tolerance
-    ]
-    assert (
-        accept(np.array(distances), keep, tolerance).tolist()
-        == sorted(usable, key=distances.__getitem__)[:keep]
-    )
+    usable = [row for row, distance in enumerate(distances) if np.isfinite(distance) and distance <= tolerance]
+    assert accept(np.array(distances), keep, tolerance).tolist() == sorted(usable, key=distances.__getitem__)[:keep]
 
 
 @pytest.mark.parametrize(

@@ -38,12 +38,7 @@ def test_samples_states_of_any_type(rng):
 def test_the_record_explains_every_step(rng):
     chain = advance("a", MOVES, 200, rng)
     for before, proposal, log_ratio, accepted, after in zip(
-        ["a", *chain.states[:-1]],
-        chain.proposals,
-        chain.log_ratios,
-        chain.accepted,
-        chain.states,
-        strict=True,
+        ["a", *chain.states[:-1]], chain.proposals, chain.log_ratios, chain.accepted, chain.states, strict=True
     ):
         assert after == (proposal if accepted else before)
         assert math.exp(log_ratio) == pytest.approx(TARGET[proposal] / TARGET[before] if proposal else 0)
@@ -51,7 +46,4 @@ def test_the_record_explains_every_step(rng):
 
 def test_burn_in_is_run_and_left_out(rng):
     count = [Move("count", 1.0, lambda state, _: (state + 1, None), lambda *_: math.inf)]
-    assert [(start, chain.states) for start, chain in run(0, count, 10, [1, 2], rng)] == [
-        (10, [11]),
-        (11, [12, 13]),
-    ]
+    assert [(start, chain.states) for start, chain in run(0, count, 10, [1, 2], rng)] == [(10, [11]), (11, [12, 13])]

@@ -65,17 +65,10 @@ def test_same_rows_as_the_plain_loop(lab, rng, method, name):
 )
 def test_any_table_with_any_rivals(lab, method, components, count, size, rate, rivals, seed):
     rng = np.random.default_rng(seed)
-    problem = (
-        method,
-        lab.surrogate(components, count),
-        simulate(1, count, rng)[0],
-        simulate(size, count, rng),
-    )
+    problem = (method, lab.surrogate(components, count), simulate(1, count, rng)[0], simulate(size, count, rng))
     expected, keep = slow(*problem), int(np.ceil(rate * size))
     held = rng.choice(expected, rivals) * 0.7
-    nearest = [
-        np.sort(np.append(held, each))[:keep] for each in (fast(*problem, keep, held).distances, expected)
-    ]
+    nearest = [np.sort(np.append(held, each))[:keep] for each in (fast(*problem, keep, held).distances, expected)]
     np.testing.assert_allclose(*nearest, rtol=1e-7, atol=2e-7)
 
 

@@ -35,8 +35,7 @@ def test_recovers_a_conjugate_normal_posterior(rng):
 def test_data_that_say_nothing_leave_the_prior(rng):
     """Unweighted particles would give 0.16, and retrying an ancestor until it lands inside 0.203."""
     runs = (
-        list(smc(on_unit_interval(lambda theta: rng.random(len(theta))), 4_000, 32_000, rng))[-1]
-        for _ in range(120)
+        list(smc(on_unit_interval(lambda theta: rng.random(len(theta))), 4_000, 32_000, rng))[-1] for _ in range(120)
     )
     outer = [run.weights @ (abs(run.particles[:, 0] - 0.5) > 0.4) for run in runs]
     assert np.mean(outer) == pytest.approx(0.2, abs=0.002)
@@ -50,12 +49,7 @@ def test_an_unreachable_threshold_ends_on_the_budget_with_a_full_population(rng)
         return 1 + rng.random(len(theta))
 
     *earlier, last = smc(on_unit_interval(distance), 100, 3_333, rng, target=0.5)
-    assert (last.stop, last.simulations, sum(made), len(last.particles)) == (
-        "budget spent",
-        3_333,
-        3_333,
-        100,
-    )
+    assert (last.stop, last.simulations, sum(made), len(last.particles)) == ("budget spent", 3_333, 3_333, 100)
     assert all(each.stop is None for each in earlier)
 
 
@@ -65,10 +59,7 @@ def test_stops_at_its_target(rng):
 
 
 def test_equal_distances_are_no_progress(rng):
-    assert [each.stop for each in smc(on_unit_interval(np.ones_like), 100, 10**6, rng)] == [
-        None,
-        "no progress",
-    ]
+    assert [each.stop for each in smc(on_unit_interval(np.ones_like), 100, 10**6, rng)] == [None, "no progress"]
 
 
 @pytest.mark.parametrize("weights", [[1, 0, 0], [1 / 3] * 3], ids=["one particle", "collinear"])

@@ -31,9 +31,7 @@ WITHIN_ONE = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("tolerance", "rate", "posterior"), [(0, 0.02933931, EXACT), (1, 0.08735118, WITHIN_ONE)]
-)
+@pytest.mark.parametrize(("tolerance", "rate", "posterior"), [(0, 0.02933931, EXACT), (1, 0.08735118, WITHIN_ONE)])
 def test_the_table_for_a_total_of_11(tolerance, rate, posterior):
     result = run_dice(DiceSettings(tolerance=tolerance, draws=10**6))
     assert result.dice.tolist() == list(range(2, 12))

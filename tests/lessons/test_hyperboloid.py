@@ -7,12 +7,7 @@ from app.lessons.hyperboloid.lab import Lab
 from app.lessons.hyperboloid.methods import METHODS
 from app.lessons.hyperboloid.observation import is_unusual
 from app.lessons.hyperboloid.runs import run_rejection, run_repeats, run_smc
-from app.lessons.hyperboloid.settings import (
-    InspectionSettings,
-    RejectionSettings,
-    RepeatSettings,
-    SmcSettings,
-)
+from app.lessons.hyperboloid.settings import InspectionSettings, RejectionSettings, RepeatSettings, SmcSettings
 from app.lessons.hyperboloid.simulations import TABLE, simulate, table_rows, table_sources
 from app.lessons.stored import DamagedFileError
 from app.models import hyperboloid
@@ -21,8 +16,7 @@ from tests.support import ROOT
 
 def fresh(rng, count):
     return [
-        {"theta1": a, "theta2": b, "seed": seed}
-        for seed, (a, b) in enumerate(hyperboloid.sample_prior(count, rng))
+        {"theta1": a, "theta2": b, "seed": seed} for seed, (a, b) in enumerate(hyperboloid.sample_prior(count, rng))
     ]
 
 
@@ -31,10 +25,7 @@ def test_the_methods_score_as_they_should_over_fresh_observations(lab, rng):
     observations = fresh(rng, 200)
     share = {
         method: np.mean(
-            [
-                run_rejection(lab, RejectionSettings(method=method, **each)).scores.hpd_share
-                for each in observations
-            ]
+            [run_rejection(lab, RejectionSettings(method=method, **each)).scores.hpd_share for each in observations]
         )
         for method in ("semi-automatic", "l2", "mw2")
     }
@@ -45,10 +36,7 @@ def test_the_methods_score_as_they_should_over_fresh_observations(lab, rng):
 
 @pytest.mark.parametrize("method", ["l2", "mw2"])
 def test_smc_at_the_papers_scale_is_nearly_exact(lab, rng, method):
-    runs = (
-        run_smc(lab, SmcSettings(method=method, particles=2048, budget=10**6, **each))
-        for each in fresh(rng, 11)
-    )
+    runs = (run_smc(lab, SmcSettings(method=method, particles=2048, budget=10**6, **each)) for each in fresh(rng, 11))
     scores = [list(run)[-1].scores for run in runs]
     assert np.median([each.calibration_gap for each in scores]) <= 0.035
     assert np.median([each.arm_imbalance for each in scores]) <= 0.05
@@ -57,8 +45,7 @@ def test_smc_at_the_papers_scale_is_nearly_exact(lab, rng, method):
 @pytest.mark.parametrize("method", METHODS)
 def test_a_tighter_stop_is_the_run_at_that_rate(lab, method):
     wide, tight = (
-        run_rejection(lab, RejectionSettings(method=method, rate=rate, table=10_000))
-        for rate in (0.07, 0.005)
+        run_rejection(lab, RejectionSettings(method=method, rate=rate, table=10_000)) for rate in (0.07, 0.005)
     )
     assert len(wide.rows) == 700
     assert tight.rows.tolist() == wide.rows[:50].tolist()
@@ -108,9 +95,7 @@ def test_the_table_cache_stays_within_its_bytes_and_changes_no_result(lab):
 
 
 def test_a_fit_follows_from_its_seed_and_survives_saving(tmp_path):
-    first, second = (
-        make_fit(FitSettings(components=3, simulations=1_000, starts=2, seed=5)) for _ in range(2)
-    )
+    first, second = (make_fit(FitSettings(components=3, simulations=1_000, starts=2, seed=5)) for _ in range(2))
     save_fit(first, tmp_path / "fit.npz")
     loaded = load_fit(tmp_path / "fit.npz")
     assert (loaded.settings, loaded.bic) == (second.settings, second.bic)

@@ -75,9 +75,7 @@ def test_the_exact_posterior_is_an_enumeration(counts):
         return (
             3**k
             / math.factorial(k)
-            * np.mean(
-                [math.prod(evidence(*ends) for ends in pairwise([0, *cut, len(counts)])) for cut in cuts]
-            )
+            * np.mean([math.prod(evidence(*ends) for ends in pairwise([0, *cut, len(counts)])) for cut in cuts])
         )
 
     weights = np.array([weight(k) for k in range(len(counts))])
@@ -104,9 +102,7 @@ def test_the_chain_finds_the_exact_posterior(seed):
 
 
 def test_without_the_likelihood_it_recovers_its_prior():
-    assert run_change_points(ChangePointSettings(ignore_data=True)).posterior_k == pytest.approx(
-        PRIOR, abs=0.015
-    )
+    assert run_change_points(ChangePointSettings(ignore_data=True)).posterior_k == pytest.approx(PRIOR, abs=0.015)
 
 
 def test_without_the_jacobian_it_goes_wrong():

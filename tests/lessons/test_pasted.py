@@ -75,8 +75,7 @@ def test_heights_as_people_paste_them(text, bare, values, unit):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
-    [("5.9 5.10 6.1", "decimal feet"), ("5'14", "more than 12"), ("170 tall", "not a height")],
+    ("text", "cause"), [("5.9 5.10 6.1", "decimal feet"), ("5'14", "more than 12"), ("170 tall", "not a height")]
 )
 def test_doubtful_heights_are_refused_with_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):

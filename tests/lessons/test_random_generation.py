@@ -19,8 +19,7 @@ def person(tables, values, **settings):
 
 def file_of(**people):
     return (
-        "participant,height\n"
-        + "".join(f"{name},{value}\n" for name, values in people.items() for value in values)
+        "participant,height\n" + "".join(f"{name},{value}\n" for name, values in people.items() for value in values)
     ).encode()
 
 
@@ -73,14 +72,10 @@ def test_unusable_sequences(tables, values, cause):
 
 def test_parameter_estimates_follow_the_truth(tables):
     runs = [
-        run_person(tables, PersonSettings(player="RECMH", model="RECMH", seed=seed)).parameters
-        for seed in range(30)
+        run_person(tables, PersonSettings(player="RECMH", model="RECMH", seed=seed)).parameters for seed in range(30)
     ]
     for name in ("sigma", "alpha"):
-        assert (
-            np.corrcoef([(run[name].truth, run[name].posterior.mean) for run in runs], rowvar=False)[0, 1]
-            > 0.8
-        )
+        assert np.corrcoef([(run[name].truth, run[name].posterior.mean) for run in runs], rowvar=False)[0, 1] > 0.8
 
 
 def test_longer_sequences_are_told_apart_better(tables):
@@ -96,12 +91,8 @@ def test_a_model_never_gains_from_having_no_accepted_row():
 
 
 def test_a_class_of_one_sampler_is_put_down_to_it(tables, rng):
-    played = {
-        f"p{seed}": run_person(tables, PersonSettings(player="HMC", seed=seed)).values for seed in range(15)
-    }
-    result = run_class(
-        tables, ClassSettings(), file_of(**played, random=rng.normal(176, 12, 150), short=[170, 180])
-    )
+    played = {f"p{seed}": run_person(tables, PersonSettings(player="HMC", seed=seed)).values for seed in range(15)}
+    result = run_class(tables, ClassSettings(), file_of(**played, random=rng.normal(176, 12, 150), short=[170, 180]))
     assert (result.group.best_model, result.group.most_random) == ("HMC", "random")
     assert result.group.models["HMC"].bayes_factor == 1 > result.group.models["MH"].bayes_factor
     assert result.group.models["MH"].no_row_for > 0
@@ -173,6 +164,4 @@ def test_doubtful_files_are_refused_with_the_cause(data, cause):
 def test_the_command_makes_the_shipped_kind_of_table(tmp_path, tables):
     save_tables(SamplerTableSettings(each=300), tmp_path / "small.npz")
     for key, table in load_tables(tmp_path / "small.npz").items():
-        assert table.summaries.mean(axis=1) == pytest.approx(
-            tables[key].summaries.mean(axis=1), rel=0.1, abs=1e-3
-        )
+        assert table.summaries.mean(axis=1) == pytest.approx(tables[key].summaries.mean(axis=1), rel=0.1, abs=1e-3)

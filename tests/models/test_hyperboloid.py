@@ -16,19 +16,14 @@ def delay(point, axis):
 
 def exact_sample(measurements, size, rng):
     theta = hyperboloid.sample_prior(size, rng)
-    return theta[
-        2 * rng.random(size) < hyperboloid.relative_posterior(measurements, hyperboloid.delays(theta))
-    ]
+    return theta[2 * rng.random(size) < hyperboloid.relative_posterior(measurements, hyperboloid.delays(theta))]
 
 
 def test_the_posterior_is_a_mixture_of_two_student_laws(rng):
     measurements, points = observe(1.5, 1, 10, 3), rng.uniform(-2, 2, (30, 2))
     expected = np.array(
         [
-            sum(
-                multivariate_t(np.full(10, delay(point, axis)), 0.01, df=3).pdf(measurements)
-                for axis in (0, 1)
-            )
+            sum(multivariate_t(np.full(10, delay(point, axis)), 0.01, df=3).pdf(measurements) for axis in (0, 1))
             for point in points
         ]
     )

@@ -78,9 +78,7 @@ def test_each_sampler_has_the_workshops_means(tables, rng, line):
     table = tables[150, "cm"]
     shipped = table.summaries[:, table.models == list(mental_samplers.SAMPLERS).index(name)]
     fresh = summarise(
-        mental_samplers.simulate(
-            mental_samplers.SAMPLERS[name], mental_samplers.sample_prior(2_000, rng), rng, decide
-        )
+        mental_samplers.simulate(mental_samplers.SAMPLERS[name], mental_samplers.sample_prior(2_000, rng), rng, decide)
     )
     for summaries in (shipped, fresh):
         errors = spreads * math.sqrt(1 / summaries.shape[1] + 1 / 12_500)

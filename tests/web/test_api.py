@@ -40,15 +40,12 @@ def test_public_names(client, path, fields):
 @pytest.mark.parametrize("method", ["l2", "mw2"])
 def test_anyone_can_check_rejection_from_the_fit_and_the_table(client, method):
     fit = client.get("/api/hyperboloid/fit").json()
-    surrogate = Surrogate(
-        Gllim(**{name: np.array(values) for name, values in fit.items() if name != "fits"}), 10
-    )
+    surrogate = Surrogate(Gllim(**{name: np.array(values) for name, values in fit.items() if name != "fits"}), 10)
     header, text = client.get("/api/hyperboloid/table.csv?table=10000").text.split("\n", 1)
     table = np.loadtxt(io.StringIO(text), delimiter=",")
     reply = client.get(REJECTION, params={"table": 10_000, "method": method, "seed": 7}).json()
     distances = getattr(plain, f"{method}_distances")(
-        surrogate.posterior(np.array(reply["measurements"])),
-        [surrogate.posterior(row) for row in table[:, 2:]],
+        surrogate.posterior(np.array(reply["measurements"])), [surrogate.posterior(row) for row in table[:, 2:]]
     )
     assert header.startswith("theta1,theta2,y1,")
     assert reply["rows"] == np.argsort(distances)[:200].tolist()
@@ -68,9 +65,7 @@ def test_smc_streams_a_line_a_generation(client):
 
 
 def test_progress_comes_before_the_same_result(client):
-    *reports, result = map(
-        json.loads, client.get("/api/change-points?seed=5&progress=true").text.splitlines()
-    )
+    *reports, result = map(json.loads, client.get("/api/change-points?seed=5&progress=true").text.splitlines())
     assert 0 < reports[0]["progress"] < reports[-1]["progress"] <= 1
     assert result == client.get("/api/change-points?seed=5").json()
 
@@ -84,18 +79,13 @@ def test_progress_comes_before_the_same_result(client):
         ("hyperboloid/rejection?seed=-1", "seed must be a whole number from 0 to 4,294,967,295."),
         ("hyperboloid/rejection?table=1e99", "table must be a whole number from 1,000 to 1,000,000."),
         ("hyperboloid/rejection?table=1000000", "rate must be at most 0.01"),
-        (
-            "hyperboloid/rejection?table=200000&count=100",
-            "table must be at most 100,000 with 100 measurements",
-        ),
+        ("hyperboloid/rejection?table=200000&count=100", "table must be at most 100,000 with 100 measurements"),
         ("hyperboloid/rejection?method=best", "method must be one of semi-automatic, ev, l2, mw2"),
         ("hyperboloid/rejection?components=7", "components: choose one of 5, 10, 30, 38."),
         ("hyperboloid/rejection?measurements=0.5", "measurements: give 2 to 100 values, not 1."),
         ("hyperboloid/rejection?measurements=0.5,1e999", "from -100 to 100"),
         ("hyperboloid/rejection?measurements=0.5,nan", "“nan” is not a number"),
-        pytest.param(
-            "hyperboloid/rejection?measurements=" + "1," * 5_000, "at most 4,000 characters", id="long"
-        ),
+        pytest.param("hyperboloid/rejection?measurements=" + "1," * 5_000, "at most 4,000 characters", id="long"),
         ("hyperboloid/smc?particles=5000&budget=9000", "budget of at least 10,000"),
         ("dice?draws=1000001", "draws must be a whole number from 1 to 1,000,000."),
         ("evidence?counts=12", "counts: give two whole numbers from 0 to 100"),
@@ -125,9 +115,7 @@ def test_a_visitors_data_are_kept_nowhere(client):
     for _ in range(2):
         for reply in (
             client.get(REJECTION, params={"measurements": "0.5,0.6"}),
-            client.get(
-                "/api/random-generation/person", params={"heights": " ".join(map(str, range(150, 195)))}
-            ),
+            client.get("/api/random-generation/person", params={"heights": " ".join(map(str, range(150, 195)))}),
             client.post("/api/random-generation", content=CLASS),
         ):
             assert reply.headers["cache-control"] == "private, no-store"
@@ -136,30 +124,16 @@ def test_a_visitors_data_are_kept_nowhere(client):
 
 def test_replies_repeat_and_carry_validators(client):
     release = client.get("/healthz").json()["release"]
-    first, again = (
-        client.get(f"{REJECTION}?seed=99"),
-        client.get(f"{REJECTION}?rate=0.020&seed=99&release={release}"),
-    )
+    first, again = (client.get(f"{REJECTION}?seed=99"), client.get(f"{REJECTION}?rate=0.020&seed=99&release={release}"))
     assert (first.content, first.headers["etag"]) == (again.content, again.headers["etag"])
     assert again.headers["server-timing"] == "cached"
     assert ["immutable" in reply.headers["cache-control"] for reply in (first, again)] == [False, True]
-    assert (
-        client.get(f"{REJECTION}?seed=99", headers={"If-None-Match": first.headers["etag"]}).status_code
-        == 304
-    )
-    assert (
-        client.get(f"{REJECTION}?seed=98", headers={"If-None-Match": first.headers["etag"]}).status_code
-        == 200
-    )
+    assert client.get(f"{REJECTION}?seed=99", headers={"If-None-Match": first.headers["etag"]}).status_code == 304
+    assert client.get(f"{REJECTION}?seed=98", headers={"If-None-Match": first.headers["etag"]}).status_code == 200
 
 
 def test_generated_requests_cause_no_server_error(server, tmp_path):
     options = "--checks not_a_server_error --phases fuzzing --max-examples 20 --seed 0 --request-timeout 120"
-    command = [
-        Path(sys.executable).with_name("schemathesis"),
-        "run",
-        f"{server.url}/openapi.json",
-        *options.split(),
-    ]
+    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json", *options.split()]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout

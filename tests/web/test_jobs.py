@@ -48,9 +48,7 @@ async def test_identical_requests_share_one_computation_even_if_the_first_visito
 
     with ExitStack() as crowd:
         with scheduler.job("key", produce, heavy=False, keep=True):
-            jobs = [
-                crowd.enter_context(scheduler.job("key", produce, heavy=False, keep=True)) for _ in range(300)
-            ]
+            jobs = [crowd.enter_context(scheduler.job("key", produce, heavy=False, keep=True)) for _ in range(300)]
         release.set()
         assert [await finished(job) for job in jobs] == [[b"answer"]] * 300
     with scheduler.job("key", produce, heavy=False, keep=True) as later:

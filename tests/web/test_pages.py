@@ -7,24 +7,22 @@ from app.web.pages import PAGES
 
 # A link leaves out whatever is at its default, so changing one of these would change old links.
 LINK_DEFAULTS = {
-    "": "theta1=1.5 theta2=1.0 seed=0 count=10 measurements= components=30 method=mw2 sampler=rejection rate=0.02 table=50000 "
-    "particles=1000 budget=200000 generation=0 hide= view=compare extras=False place1=1.0 place2=1.5 row=-1 sources=anywhere repeats=20",
+    "": "theta1=1.5 theta2=1.0 seed=0 count=10 measurements= components=30 method=mw2 sampler=rejection "
+    "rate=0.02 table=50000 particles=1000 budget=200000 generation=0 hide= view=compare extras=False "
+    "place1=1.0 place2=1.5 row=-1 sources=anywhere repeats=20",
     "dice": "total=11 tolerance=0 draws=100000 seed=0",
     "random-generation": "heights= draft= name= unit=cm player=MC3 model=MC3 tolerance=0.05 seed=0",
     "bayes-factors": "counts=12,32 prior_rate=0.1 rounds=9 seed=0",
-    "reversible-jump": "step_size=1.0 walk_steps=10000 walk_frame=0 steps=200000 drop_jacobian=False ignore_data=False frame=0 seed=0",
+    "reversible-jump": "step_size=1.0 walk_steps=10000 walk_frame=0 "
+    "steps=200000 drop_jacobian=False ignore_data=False frame=0 seed=0",
 }
 each_page = pytest.mark.parametrize("path", [page.path for page in PAGES])
 
 
 @each_page
 def test_old_links_keep_their_settings(client, path):
-    settings = json.loads(re.search(r'id="config">(.*?)</script>', client.get(f"/{path}").text)[1])[
-        "settings"
-    ]
-    assert set(LINK_DEFAULTS[path].split()) <= {
-        f"{name}={setting['default']}" for name, setting in settings.items()
-    }
+    settings = json.loads(re.search(r'id="config">(.*?)</script>', client.get(f"/{path}").text)[1])["settings"]
+    assert set(LINK_DEFAULTS[path].split()) <= {f"{name}={setting['default']}" for name, setting in settings.items()}
 
 
 def test_an_old_link_keeps_its_observation(client):
@@ -38,9 +36,7 @@ def test_an_old_link_keeps_its_observation(client):
 def test_only_the_embed_mode_may_be_framed_and_no_script_is_inline(client, path):
     for query, framers in (("", "'self'"), ("?embed=true", None)):
         reply = client.get(f"/{path}{query}")
-        policy = dict(
-            rule.strip().split(" ", 1) for rule in reply.headers["content-security-policy"].split(";")
-        )
+        policy = dict(rule.strip().split(" ", 1) for rule in reply.headers["content-security-policy"].split(";"))
         assert (policy["default-src"], policy.get("frame-ancestors"), "script-src" in policy) == (
             "'self'",
             framers,
@@ -52,10 +48,7 @@ def test_only_the_embed_mode_may_be_framed_and_no_script_is_inline(client, path)
 def test_static_files_are_compressed_and_kept_for_good(client):
     address = re.search(r'src="(static/\w+/plotly.min.js)"', client.get("/").text)[1]
     reply = client.get(f"/{address}")
-    assert (reply.headers["content-encoding"], "immutable" in reply.headers["cache-control"]) == (
-        "gzip",
-        True,
-    )
+    assert (reply.headers["content-encoding"], "immutable" in reply.headers["cache-control"]) == ("gzip", True)
     assert reply.num_bytes_downloaded < len(reply.content) / 3
     assert "no-store" in client.get("/static/another-release/site.css").headers["cache-control"]
     assert client.get("/static/x/missing.css").status_code == 404

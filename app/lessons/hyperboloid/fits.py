@@ -19,12 +19,8 @@ _TRAINING_MEASUREMENTS = 10
 
 class FitSettings(Seeded):
     components: int = setting(30, "Components", "How many Gaussians the surrogate has.", (1, 100))
-    simulations: int = setting(
-        100_000, "Simulations", "How many simulations to learn from.", (100, 1_000_000)
-    )
-    starts: int = setting(
-        8, "Starts", "How often to run EM. The result that works best in ABC is kept.", (1, 100)
-    )
+    simulations: int = setting(100_000, "Simulations", "How many simulations to learn from.", (100, 1_000_000))
+    starts: int = setting(8, "Starts", "How often to run EM. The result that works best in ABC is kept.", (1, 100))
 
 
 @dataclass(frozen=True)

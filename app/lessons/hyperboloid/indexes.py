@@ -37,9 +37,7 @@ class Comparison(Protocol):
     def index(self, batches: Batches, learnt: Learnt, like: Callable[[], Any] | None = None) -> Any:
         """`like` gives an earlier index whose scaling this one must follow."""
 
-    def measure(
-        self, index: Any, learnt: Learnt, observed: Floats, keep: int, rivals: Floats
-    ) -> Measured: ...
+    def measure(self, index: Any, learnt: Learnt, observed: Floats, keep: int, rivals: Floats) -> Measured: ...
 
 
 @dataclass(frozen=True)
@@ -54,9 +52,7 @@ class Euclidean:
         summaries = np.hstack([self.summary(measurements, learnt) for _, measurements in batches])
         return SummaryTable(summaries, like().scales if like else None)
 
-    def measure(
-        self, index: SummaryTable, learnt: Learnt, observed: Floats, keep: int, rivals: Floats
-    ) -> Measured:
+    def measure(self, index: SummaryTable, learnt: Learnt, observed: Floats, keep: int, rivals: Floats) -> Measured:
         distances = index.distances(self.summary(observed[None], learnt)[:, 0])
         return Measured(distances, len(distances))
 
@@ -78,16 +74,12 @@ class _BetweenSurrogates:
 
 
 class SurrogateL2(_BetweenSurrogates):
-    def measure(
-        self, index: _Surrogates, learnt: Learnt, observed: Floats, keep: int, rivals: Floats
-    ) -> Measured:
+    def measure(self, index: _Surrogates, learnt: Learnt, observed: Floats, keep: int, rivals: Floats) -> Measured:
         if index.norm_bounds is None:
             index.norm_bounds = squared_norm_bounds(index)
         return L2(learnt.surrogate, observed).measure(index, index.norm_bounds, keep, rivals)
 
 
 class SurrogateMw2(_BetweenSurrogates):
-    def measure(
-        self, index: _Surrogates, learnt: Learnt, observed: Floats, keep: int, rivals: Floats
-    ) -> Measured:
+    def measure(self, index: _Surrogates, learnt: Learnt, observed: Floats, keep: int, rivals: Floats) -> Measured:
         return MixtureWasserstein(learnt.surrogate, observed).measure(index, keep, rivals)

@@ -38,9 +38,7 @@ class Inspection:
 
 def inspect(lab: Lab, settings: InspectionSettings) -> Inspection:
     observed, place = truth_of(settings).measurements, (settings.place1, settings.place2)
-    stream, table = (
-        (smc_stream(settings.seed), DEFAULT_TABLE) if settings.sampler == "smc" else (TABLE, settings.table)
-    )
+    stream, table = (smc_stream(settings.seed), DEFAULT_TABLE) if settings.sampler == "smc" else (TABLE, settings.table)
     if settings.row < 0:
         stream = inspection_stream(settings.seed)
     batches = list(simulate(np.array([place]), settings.length, stream, max(settings.row, 0)))
@@ -50,9 +48,7 @@ def inspect(lab: Lab, settings: InspectionSettings) -> Inspection:
     learnt, distances = lab.learnt(*setup), {}
     for name, method in METHODS.items():
         index = method.comparison.index(batches, learnt, partial(lab.index, method.comparison, *setup))
-        distances[name] = float(
-            method.comparison.measure(index, learnt, observed, 1, np.empty(0)).distances[0]
-        )
+        distances[name] = float(method.comparison.measure(index, learnt, observed, 1, np.empty(0)).distances[0])
 
     first, second = learnt.surrogate.posterior(observed), learnt.surrogate.posterior(simulated)
     metric = MixtureWasserstein(learnt.surrogate, observed)

@@ -22,9 +22,7 @@ class Lab:
 
     def __init__(self, fits: dict[int, Fit], cache_bytes: int) -> None:
         self.fits = fits
-        self.cache: LRUCache[Hashable, Any] = LRUCache(
-            cache_bytes, lambda value: value.nbytes + _ENTRY_OVERHEAD
-        )
+        self.cache: LRUCache[Hashable, Any] = LRUCache(cache_bytes, lambda value: value.nbytes + _ENTRY_OVERHEAD)
         self._kept: Callable[[Hashable, Callable[[], Any]], Any] = cached(
             self.cache, key=lambda key, _: key, condition=threading.Condition()
         )(lambda _, build: build())

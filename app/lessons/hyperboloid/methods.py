@@ -46,22 +46,13 @@ METHODS = {
         "Semi-automatic ABC", "estimated posterior means", ("#d55e00", "#ff8a3d"), Euclidean(regression_mean)
     ),
     "ev": Method(
-        "GLLiM-EV",
-        "the surrogates’ means and variances",
-        ("#00876c", "#2fd0a8"),
-        Euclidean(surrogate_moments),
+        "GLLiM-EV", "the surrogates’ means and variances", ("#00876c", "#2fd0a8"), Euclidean(surrogate_moments)
     ),
     "l2": Method("GLLiM-L2", "whole surrogates, by overlap", ("#b5246f", "#ff86c4"), SurrogateL2()),
     "mw2": Method("GLLiM-MW2", "whole surrogates, by transport", ("#2b1d7a", "#cbc4ff"), SurrogateMw2()),
-    "e": Method(
-        "GLLiM-E", "the surrogates’ means", ("#85801f", "#c2bd62"), Euclidean(surrogate_mean), extra=True
-    ),
+    "e": Method("GLLiM-E", "the surrogates’ means", ("#85801f", "#c2bd62"), Euclidean(surrogate_mean), extra=True),
     "average": Method(
-        "Data average",
-        "the measurements’ averages",
-        ("#2490c4", "#7fd2ff"),
-        Euclidean(data_average),
-        extra=True,
+        "Data average", "the measurements’ averages", ("#2490c4", "#7fd2ff"), Euclidean(data_average), extra=True
     ),
     "sufficient": Method(
         "Sufficient statistics",

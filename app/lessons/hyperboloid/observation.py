@@ -33,9 +33,7 @@ class Raster:
 
     @classmethod
     def of(cls, cells: Floats, dtype: str) -> "Raster":
-        return cls(
-            dtype, f"{len(cells)},{len(cells)}", b64encode(cells.round().astype(dtype).tobytes()).decode()
-        )
+        return cls(dtype, f"{len(cells)},{len(cells)}", b64encode(cells.round().astype(dtype).tobytes()).decode())
 
 
 @dataclass(frozen=True)
@@ -94,9 +92,7 @@ def ellipses(mixture: Mixture) -> list[Ellipse]:
 def is_unusual(lab: Lab, measurements: Floats) -> bool:
     """Whether the data are unlike every simulation of the default table, in average and scatter."""
     comparison, setup = METHODS["sufficient"].comparison, (min(lab.fits), DEFAULT_TABLE, len(measurements))
-    measured = comparison.measure(
-        lab.index(comparison, *setup), lab.learnt(*setup), measurements, 1, np.empty(0)
-    )
+    measured = comparison.measure(lab.index(comparison, *setup), lab.learnt(*setup), measurements, 1, np.empty(0))
     return bool(measured.distances.min() > _UNUSUAL_DISTANCE)
 
 

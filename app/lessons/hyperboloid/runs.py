@@ -14,13 +14,7 @@ from app.lessons.hyperboloid.lab import Lab
 from app.lessons.hyperboloid.methods import METHODS, regression_mean
 from app.lessons.hyperboloid.observation import is_unusual, truth_of
 from app.lessons.hyperboloid.scores import Assessment, Scores, assess
-from app.lessons.hyperboloid.settings import (
-    DEFAULT_TABLE,
-    RATE_STOPS,
-    RejectionSettings,
-    RepeatSettings,
-    SmcSettings,
-)
+from app.lessons.hyperboloid.settings import DEFAULT_TABLE, RATE_STOPS, RejectionSettings, RepeatSettings, SmcSettings
 from app.lessons.hyperboloid.simulations import simulate, smc_stream
 from app.models import hyperboloid
 
@@ -73,10 +67,7 @@ def _run(lab: Lab, observed: Floats, components: int, table: int) -> Run:
 def run_rejection(lab: Lab, settings: RejectionSettings) -> Rejection:
     truth, comparison = truth_of(settings), METHODS[settings.method].comparison
     run = _run(lab, truth.measurements, settings.components, settings.table)
-    setup, keep = (
-        (settings.components, settings.table, settings.length),
-        kept_count(settings.rate, settings.table),
-    )
+    setup, keep = ((settings.components, settings.table, settings.length), kept_count(settings.rate, settings.table))
     measured = comparison.measure(
         lab.index(comparison, *setup), lab.learnt(*setup), run.measurements, keep, np.empty(0)
     )
@@ -125,13 +116,9 @@ def run_smc(lab: Lab, settings: SmcSettings) -> Iterator[ScoredGeneration]:
 
     problem = Problem(hyperboloid.sample_prior, hyperboloid.prior_density, simulate_and_measure)
     planned = len(schedule(settings.particles, settings.budget))
-    for number, each in enumerate(
-        smc(problem, settings.particles, settings.budget, np.random.default_rng(stream)), 1
-    ):
+    for number, each in enumerate(smc(problem, settings.particles, settings.budget, np.random.default_rng(stream)), 1):
         assessment = assess(truth.levels(each.particles), hyperboloid.arm(each.particles), each.weights)
-        yield ScoredGeneration(
-            **vars(run), **vars(assessment), **vars(each), generation=number, generations=planned
-        )
+        yield ScoredGeneration(**vars(run), **vars(assessment), **vars(each), generation=number, generations=planned)
 
 
 def run_repeats(lab: Lab, settings: RepeatSettings) -> Iterator[Repetition]:
@@ -141,16 +128,10 @@ def run_repeats(lab: Lab, settings: RepeatSettings) -> Iterator[Repetition]:
     for _ in range(settings.repeats):
         seed, anywhere = int(rng.integers(1_000_000)), hyperboloid.sample_prior(1, rng)[0].round(2).tolist()
         theta1, theta2 = (settings.theta1, settings.theta2) if settings.sources == "here" else anywhere
-        fresh = {
-            "theta1": theta1,
-            "theta2": theta2,
-            "seed": seed,
-            "measurements": "",
-            "count": settings.length,
-        }
+        fresh = {"theta1": theta1, "theta2": theta2, "seed": seed, "measurements": "", "count": settings.length}
         shared = settings.model_dump() | fresh
         stops = {
-            name: run_rejection(lab, RejectionSettings(**shared | {"method": name})).stops[-1]
+            name: run_rejection(lab, RejectionSettings.model_validate(shared | {"method": name})).stops[-1]
             for name in methods
         }
         scores = {name: stop.scores for name, stop in stops.items()}

@@ -39,9 +39,7 @@ def exact_scores(size: float) -> Scores:
     # De Moivre's formula for a binomial's mean absolute deviation.
     above = int(count * share) + 1
     log_ways = math.lgamma(count + 1) - math.lgamma(above + 1) - math.lgamma(count - above + 1)
-    deviation = (
-        2 * above * math.exp(log_ways + above * math.log(share) + (count - above + 1) * math.log(1 - share))
-    )
+    deviation = 2 * above * math.exp(log_ways + above * math.log(share) + (count - above + 1) * math.log(1 - share))
     return Scores(HIGH_DENSITY, gap, hyperboloid.ARMS * deviation / count / 2)
 
 
@@ -49,9 +47,7 @@ def assess(levels: Floats, arms: Ints, weights: Floats | None = None) -> Assessm
     if weights is None:
         weights = np.full(len(levels), 1 / len(levels))
     imbalance = abs(np.bincount(arms, weights, hyperboloid.ARMS) - 1 / hyperboloid.ARMS).sum() / 2
-    scores = Scores(
-        float(weights @ (levels <= HIGH_DENSITY)), gap_from_uniform(levels, weights), float(imbalance)
-    )
+    scores = Scores(float(weights @ (levels <= HIGH_DENSITY)), gap_from_uniform(levels, weights), float(imbalance))
     size = effective_size(weights)
     return Assessment(
         scores, exact_scores(size), size, distribution_function(levels, weights, COVERAGE_LEVELS).round(4)
@@ -67,11 +63,10 @@ class Truth:
         below = np.append(0, np.cumsum(self._densities))
         self._levels = 1 - below / below[-1]
 
-    def levels_of(self, densities: Floats) -> Floats:
-        return self._levels[np.searchsorted(self._densities, densities, side="right")]
-
     def levels(self, theta: Floats) -> Floats:
-        return self.levels_of(hyperboloid.relative_posterior(self.measurements, hyperboloid.delays(theta)))
+        densities = hyperboloid.relative_posterior(self.measurements, hyperboloid.delays(theta))
+        levels: Floats = self._levels[np.searchsorted(self._densities, densities, side="right")]
+        return levels
 
     def prior_scores(self) -> tuple[Scores, Floats]:
         """The scores and coverage of a very large sample from the prior, which the lattice is."""

@@ -35,9 +35,7 @@ def _tidy_measurements(text: str) -> str:
     if not COUNTS[0] <= len(values) <= COUNTS[1]:
         raise InputError(f"give {COUNTS[0]} to {COUNTS[1]} values, not {len(values)}.")
     if abs(worst := max(values, key=abs)) > LARGEST_MEASUREMENT:
-        raise InputError(
-            f"each must be from -{LARGEST_MEASUREMENT} to {LARGEST_MEASUREMENT}, and {worst:g} is not."
-        )
+        raise InputError(f"each must be from -{LARGEST_MEASUREMENT} to {LARGEST_MEASUREMENT}, and {worst:g} is not.")
     return ",".join(map(repr, values))
 
 
@@ -130,11 +128,7 @@ class RejectionSettings(MethodSettings, RateSettings):
 
 class SmcSettings(MethodSettings):
     particles: int = setting(
-        1_000,
-        "Particles",
-        "The size of SMC's population.",
-        (50, MOST_ACCEPTED),
-        stops=[250, 500, 1_000, 2_048, 4_000],
+        1_000, "Particles", "The size of SMC's population.", (50, MOST_ACCEPTED), stops=[250, 500, 1_000, 2_048, 4_000]
     )
     budget: int = setting(
         200_000,
@@ -198,9 +192,7 @@ class PageSettings(RejectionSettings, SmcSettings, InspectionSettings, RepeatSet
         "Which view is open below the map.",
         labels=["Compare", "Inspect", "Curves", "Repeat", "Surrogate", "Data"],
     )
-    generation: int = setting(
-        0, "Generation", "Which SMC generation is on the map, or 0 for the latest.", (0, 20)
-    )
+    generation: int = setting(0, "Generation", "Which SMC generation is on the map, or 0 for the latest.", (0, 20))
     hide: str = setting(
         "", "Hidden layers", "Any of truth, anchors, source, surrogate, mean and particles, joined by commas."
     )

@@ -27,9 +27,7 @@ def table_sources(rows: int) -> Floats:
     return hyperboloid.sample_prior(rows, np.random.default_rng(TABLE))
 
 
-def simulate(
-    theta: Floats, count: int, stream: Stream, first_row: int = 0
-) -> Iterator[tuple[Floats, Floats]]:
+def simulate(theta: Floats, count: int, stream: Stream, first_row: int = 0) -> Iterator[tuple[Floats, Floats]]:
     """(θ, measurements) in batches, for the rows from `first_row` on."""
     done = 0
     while done < len(theta):
@@ -50,4 +48,4 @@ def table_rows(rows: int, count: int) -> Iterator[Floats]:
 
 def observe(theta1: float, theta2: float, count: int, seed: int) -> Floats:
     """The observation behind a link. NumPy promises that `RandomState` draws never change."""
-    return hyperboloid.simulate(np.array([[theta1, theta2]]), count, np.random.RandomState(seed))[0]
+    return hyperboloid.simulate(np.array([[theta1, theta2]]), count, np.random.RandomState(seed)).ravel()

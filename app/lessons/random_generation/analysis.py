@@ -51,9 +51,7 @@ class Histogram:
 
     @classmethod
     def of(cls, values: Floats, edges: Floats) -> "Histogram":
-        return cls(
-            (edges[1:] + edges[:-1]) / 2, np.histogram(values, edges)[0] / len(values), float(values.mean())
-        )
+        return cls((edges[1:] + edges[:-1]) / 2, np.histogram(values, edges)[0] / len(values), float(values.mean()))
 
 
 @dataclass(frozen=True)
@@ -80,9 +78,7 @@ class Confusion:
     feature_accuracy: dict[str, float]
 
 
-_FEATURES = {
-    name: np.array([vars(each)[name] for each in SAMPLERS.values()]) for name in vars(SAMPLERS["MH"])
-}
+_FEATURES = {name: np.array([vars(each)[name] for each in SAMPLERS.values()]) for name in vars(SAMPLERS["MH"])}
 
 
 def _accepted_counts(table: Table, distances: Floats, tolerance: float) -> Ints:
@@ -105,9 +101,7 @@ def judge(tables: Tables, name: str, sequence: Sequence, tolerance: float) -> Ve
     if not fitting:
         raise InputError(f"more than {1 - _LEAST_PRESENT:.0%} of the heights are missing.")
     if (length := fitting[-1]) < len(values):
-        notes.append(
-            f"The first {length} of {len(values)} heights were used, to match the simulations’ length."
-        )
+        notes.append(f"The first {length} of {len(values)} heights were used, to match the simulations’ length.")
     summaries = summarise(values[None, :length])[:, 0]
     if np.isnan(summaries).any():
         raise InputError("the heights never change from one to the next, so they have no summaries.")
@@ -131,9 +125,7 @@ def judge(tables: Tables, name: str, sequence: Sequence, tolerance: float) -> Ve
     )
 
 
-def _parameters(
-    table: Table, summaries: Floats, model: str, truth: dict[str, Floats]
-) -> dict[str, Parameter]:
+def _parameters(table: Table, summaries: Floats, model: str, truth: dict[str, Floats]) -> dict[str, Parameter]:
     """Rejection among one model's rows, scaled afresh."""
     own = np.flatnonzero(table.models == list(SAMPLERS).index(model))
     distances = SummaryTable(table.summaries[:, own]).distances(summaries)
@@ -167,9 +159,7 @@ def run_person(tables: Tables, settings: PersonSettings) -> Person:
         gap = np.diff(distinct).min() if len(distinct) < 50 else np.ptp(distinct) / 12
         random[summary] = Histogram.of(values, np.arange(distinct[0] - gap / 2, distinct[-1] + gap, gap))
     parameters = _parameters(table, summaries, settings.model, truth if name == settings.model else {})
-    return Person(
-        **vars(verdict), values=sequence.values, random=random, model=settings.model, parameters=parameters
-    )
+    return Person(**vars(verdict), values=sequence.values, random=random, model=settings.model, parameters=parameters)
 
 
 def run_confusion(tables: Tables, settings: ConfusionSettings) -> Confusion:

@@ -14,9 +14,10 @@ from app.lessons.pasted import quoted
 from app.lessons.random_generation.heights import Answer, read_height, read_unit
 from app.lessons.random_generation.table import CENTIMETRES_IN
 from app.lessons.settings import InputError
+from app.progress import report
 
 MOST_PEOPLE = 1_000
-LONGEST_CELL = 200
+MOST_LINES, MOST_COLUMNS, LONGEST_CELL = 250_000, 200, 200
 _HEADER_WITHIN = 20  # lines
 _COLUMNS = {
     "participant": r"participants?(?:[ _]?id)?",
@@ -39,7 +40,7 @@ def _records(text: str) -> Iterator[tuple[int, dict[str, str]]]:
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
         for header in islice(reader, _HEADER_WITHIN):
-            found = _columns(header)
+            found = _columns(header) if len(header) <= MOST_COLUMNS else _columns([])
             if not (found["participant"] and found["height"]):
                 continue
             if twice := [column for column, places in found.items() if len(places) > 1]:
@@ -47,6 +48,9 @@ def _records(text: str) -> Iterator[tuple[int, dict[str, str]]]:
             places = {column: matches[0][0] for column, matches in found.items() if matches}
             heading_unit = {"heading_unit": found["height"][0][1][1] or ""}
             for cells in reader:
+                report("Reading", 0)
+                if reader.line_num > MOST_LINES:
+                    raise InputError(f"A file has at most {MOST_LINES:,} lines.")
                 if "".join(cells[len(header) :]).strip():
                     raise InputError(
                         f"Line {reader.line_num} has more cells than the header. "
@@ -54,14 +58,11 @@ def _records(text: str) -> Iterator[tuple[int, dict[str, str]]]:
                     )
                 if cells != header:
                     cells += [""] * len(header)
-                    yield (
-                        reader.line_num,
-                        {column: cells[at].strip() for column, at in places.items()} | heading_unit,
-                    )
+                    yield (reader.line_num, {column: cells[at].strip() for column, at in places.items()} | heading_unit)
             return
     raise InputError(
         f"None of the first {_HEADER_WITHIN} lines names the columns participant and height. "
-        "Add that header, and save the file as CSV."
+        f"Add that header, with at most {MOST_COLUMNS} columns, and save the file as CSV."
     )
 
 
@@ -91,9 +92,7 @@ def read_class(data: bytes) -> dict[str, list[Answer]]:
                 continue
             try:
                 if max(map(len, cells.values())) > LONGEST_CELL:
-                    raise InputError(
-                        f"a cell is longer than {LONGEST_CELL} characters. Is a quote left open?"
-                    )
+                    raise InputError(f"a cell is longer than {LONGEST_CELL} characters. Is a quote left open?")
                 if not name:
                     raise InputError(f"the height {quoted(height)} has no participant.")
                 _, answers = people.setdefault(name.casefold(), (name, {}))

@@ -86,9 +86,7 @@ def summarise_group(people: list[Verdict]) -> Group:
         )
         for index, name in enumerate(SAMPLERS)
     }
-    return Group(
-        list(SAMPLERS)[logs.argmax()], min(people, key=lambda each: each.distance_from_random).name, models
-    )
+    return Group(list(SAMPLERS)[logs.argmax()], min(people, key=lambda each: each.distance_from_random).name, models)
 
 
 def run_class(tables: Tables, settings: ClassSettings, body: bytes) -> Class:

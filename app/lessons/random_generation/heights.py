@@ -1,6 +1,7 @@
 """Reading heights as people write them, and settling which unit a person answered in."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,11 +22,13 @@ _UNIT_WORDS = {
 }
 _NUMBER = r"[0-9]+(?:[.,][0-9]*)?(?:e\+?0?[0-3])?"
 _FEET_AND_INCHES = re.compile(
-    rf"""\b([0-9]) ?(?:'(?!')|ft|feet|foot)\.?(?: ?([0-9]{{1,2}}(?:\.[0-9]+|,[0-9](?=["' ]|$))?)(?![0-9]| ?(?:'(?!')|f)))?"""
+    r"""\b([0-9]) ?(?:'(?!')|ft|feet|foot)\.?"""
+    # The inches, unless that number is the next height's feet.
+    r"""(?: ?([0-9]{1,2}(?:\.[0-9]+|,[0-9](?=["' ]|$))?)(?![0-9]| ?(?:'(?!')|f)))?"""
     rf"(?: ?(?:{_UNIT_WORDS['in']}))?"
 )
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."}
-_PLAIN_QUOTES = str.maketrans("’‘′´`”“″\xa0\u202f", "'''''\"\"\"  ")
+_PLAIN_QUOTES = str.maketrans(dict.fromkeys("’‘′´`", "'") | dict.fromkeys("”“″", '"'))
 
 
 class Answer(NamedTuple):
@@ -40,8 +43,12 @@ class Sequence:
     notes: list[str]
 
 
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text.translate(_PLAIN_QUOTES)).lower()
+
+
 def read_unit(text: str) -> str | None:
-    text = text.strip().lower().rstrip(".")
+    text = _plain(text).strip().rstrip(".")
     if text in _MISSING:
         return None
     for unit, words in _UNIT_WORDS.items():
@@ -52,7 +59,7 @@ def read_unit(text: str) -> str | None:
 
 def read_height(text: str, unit: str | None = None) -> Answer:
     """`unit` is that of a bare number."""
-    plain = " ".join(text.translate(_PLAIN_QUOTES).lower().removeprefix("'").split())
+    plain = " ".join(_plain(text).removeprefix("'").split())
     if plain in _MISSING:
         return Answer(np.nan, None)
     if match := _FEET_AND_INCHES.fullmatch(plain):
@@ -70,7 +77,7 @@ def read_height(text: str, unit: str | None = None) -> Answer:
 
 
 def read_pasted_heights(text: str) -> list[Answer]:
-    text = without_heading(text).translate(_PLAIN_QUOTES).lower()
+    text = _plain(without_heading(text))
     # Close up the spaces inside one height, so that spaces can separate heights.
     text = _FEET_AND_INCHES.sub(lambda match: f"{match[1]}'{(match[2] or '').replace(',', '.')}", text)
     text = re.sub(r"(?<=[0-9]) (?=cm\b|m\b|in)", "", text)
@@ -102,9 +109,7 @@ def in_one_unit(answers: list[Answer], bare_unit: str = "cm") -> Sequence:
         if not _whole_inches(values[inches]):
             raise InputError(f"heights such as {typical:g} are too large to be inches. Check the unit.")
         values[inches] = (values[inches] / CENTIMETRES_IN["in"]).round()
-        notes.append(
-            "The heights were given in inches and recorded in centimetres, so they were converted back."
-        )
+        notes.append("The heights were given in inches and recorded in centimetres, so they were converted back.")
 
     unit = "in" if 2 * inches.sum() > given.sum() else "cm"
     if 0 < inches.sum() < given.sum():

@@ -13,7 +13,8 @@ from app.models.mental_samplers import SAMPLERS
 LONGEST_PASTE = 4_000
 
 if TYPE_CHECKING:
-    SamplerName = PlayerName = str
+    SamplerName = str
+    PlayerName = str
 else:
     SamplerName, PlayerName = Literal[tuple(SAMPLERS)], Literal[("you", *SAMPLERS)]
 
@@ -36,10 +37,7 @@ class ToleranceSettings(Settings):
 
 class UnitSettings(ToleranceSettings):
     unit: Literal["cm", "in"] = setting(
-        "cm",
-        "Unit",
-        "The unit of a height that does not name one.",
-        labels=["Centimetres", "Feet and inches"],
+        "cm", "Unit", "The unit of a height that does not name one.", labels=["Centimetres", "Feet and inches"]
     )
 
 

@@ -45,9 +45,7 @@ Tables = dict[tuple[int, str], Table]
 def _summaries(sequences: Floats) -> Floats:
     """(lengths, units, 7, sequences)"""
     units = CENTIMETRES_IN.values()
-    return np.array(
-        [[summarise(sequences[:, :length] / unit) for unit in units] for length in LENGTHS], np.float32
-    )
+    return np.array([[summarise(sequences[:, :length] / unit) for unit in units] for length in LENGTHS], np.float32)
 
 
 def save_tables(settings: SamplerTableSettings, path: Path) -> None:
@@ -76,25 +74,14 @@ def save_tables(settings: SamplerTableSettings, path: Path) -> None:
 def load_tables(path: Path = PATH) -> Tables:
     tables = {}
     with stored.opened(path, f"gllim-abc samplers --output {path}") as arrays:
-        if arrays["summaries"].shape != (
-            len(LENGTHS),
-            len(CENTIMETRES_IN),
-            len(NAMES),
-            len(arrays["models"]),
-        ):
+        if arrays["summaries"].shape != (len(LENGTHS), len(CENTIMETRES_IN), len(NAMES), len(arrays["models"])):
             raise ValueError("its summaries have the wrong shape")
         for i, length in enumerate(LENGTHS):
             for j, unit in enumerate(CENTIMETRES_IN):
                 whole = np.isfinite(arrays["summaries"][i, j]).all(axis=0)
                 summaries = arrays["summaries"][i, j][:, whole]
-                parameters = dict(
-                    zip(arrays["parameter_names"].tolist(), arrays["parameters"][:, whole], strict=True)
-                )
+                parameters = dict(zip(arrays["parameter_names"].tolist(), arrays["parameters"][:, whole], strict=True))
                 tables[length, unit] = Table(
-                    summaries,
-                    SummaryTable(summaries),
-                    arrays["models"][whole],
-                    parameters,
-                    arrays["random"][i, j],
+                    summaries, SummaryTable(summaries), arrays["models"][whole], parameters, arrays["random"][i, j]
                 )
     return tables
