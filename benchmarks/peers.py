@@ -70,8 +70,8 @@ def tuned_numpy_l2(surrogate: Surrogate, observed: Floats, table: Floats) -> flo
     return timed(cross_terms)
 
 
-def pyabc_smc(surrogate: Surrogate, observed: Floats, gap: float, patience: int) -> tuple[float, bool]:
-    """Seconds until pyABC's defaults, on every core, first reach `gap`; and whether they did."""
+def pyabc_smc(surrogate: Surrogate, observed: Floats, gap: float, patience: int) -> tuple[float, float]:
+    """Seconds until pyABC's defaults, on every core, first reach `gap` or run out of patience; and their gap."""
     logging.getLogger("ABC").setLevel(logging.ERROR)
     first, truth = surrogate.posterior(observed), Truth(observed)
 
@@ -93,6 +93,7 @@ def pyabc_smc(surrogate: Surrogate, observed: Floats, gap: float, patience: int)
         for generation in range(history.max_t + 1):
             frame, weights = history.get_distribution(t=generation)
             theta, seconds = frame[["a", "b"]].to_numpy(), (ends[generation] - ends[-1]).total_seconds()
-            if assess(truth.levels(theta), hyperboloid.arm(theta), weights).scores.calibration_gap <= gap:
-                return seconds, True
-    return seconds, False
+            reached = assess(truth.levels(theta), hyperboloid.arm(theta), weights).scores.calibration_gap
+            if reached <= gap:
+                break
+    return seconds, reached

@@ -90,10 +90,10 @@ def pyabc(client: httpx.Client, server: Server) -> None:
         ours, reply = last_line(client, "hyperboloid/smc", fresh())
         gap = reply["scores"]["calibration_gap"]
         seconds, reached = peers.pyabc_smc(SURROGATE, np.array(reply["measurements"]), gap, patience=45)
-        more = "" if reached else "over "
+        more = "" if reached <= gap else "over "
         say(
             f"pyABC, to our gap of {gap:.3f} (ours {ours:.2f} s)",
-            f"{more}{seconds:.0f} s: {more}{seconds / ours:.0f} times ours",
+            f"{more}{seconds:.0f} s: {more}{seconds / ours:.0f} times ours; its gap {reached:.3f}",
         )
 
 

@@ -30,7 +30,7 @@ class Hosting(Settings):
         (DEFAULT_TABLE, MOST_SIMULATIONS),
     )
     cache_mb: int = setting(
-        384, "Cache size", "Megabytes of reference tables and replies that each worker keeps.", (32, 65_536)
+        448, "Cache size", "Megabytes that each worker may spend on keeping tables and replies.", (32, 65_536)
     )
     fit: Path | None = setting(None, "Fit", "A file made by `gllim-abc fit`, which becomes the default surrogate.")
 

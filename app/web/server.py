@@ -50,8 +50,8 @@ def _with_safe_headers(app: ASGIApp) -> ASGIApp:
 def create_app(hosting: Hosting) -> FastAPI:
     threadpool_limits(1)  # BLAS's own threads would fight the request threads
     fits, first = load_fits(hosting.fit)
-    reply_bytes = hosting.cache_mb * 10**6 // 8
-    lab, scheduler = Lab(fits, 7 * reply_bytes), Scheduler(reply_bytes)
+    # The last quarter is for what keeping them costs: small caches, and the gaps between blocks of memory.
+    lab, scheduler = Lab(fits, 660_000 * hosting.cache_mb), Scheduler(90_000 * hosting.cache_mb)
     hosted, release = hosted_fields(hosting.largest_table, list(fits), first), caching.release_of(hosting.fit)
 
     app = FastAPI(

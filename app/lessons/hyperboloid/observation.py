@@ -19,7 +19,7 @@ from app.models import hyperboloid
 _HEAT_MAP_SIDE = 240
 _OUTLINE_RADIUS = 1.5  # in standard deviations
 _FAINTEST_DRAWN = 0.002
-# No simulation is this near, in the scaled (ȳ, log W), for about one drawn observation in 3,000.
+# No simulation is this near, in the scaled (ȳ, log W), for about one drawn observation in 5,000.
 _UNUSUAL_DISTANCE = 0.5
 
 

@@ -1,7 +1,7 @@
 // The things that can be drawn on a map of the square, as Plotly traces and shapes.
 
 import { config } from "../shared/dom.js";
-import { MAP_MARGIN, strokes } from "../shared/plot.js";
+import { MAP_MARGIN, scaled, strokes } from "../shared/plot.js";
 import { colour } from "../shared/theme.js";
 
 export const RANGE = [config.settings.theta1.minimum, config.settings.theta1.maximum];
@@ -58,9 +58,9 @@ export const ellipses = (components, name = "surrogate") =>
   });
 
 /** A marker of fixed size on screen, as a shape so that it lies above the particles. */
-function mark([xanchor, yanchor], name, label, { corners, radius, turn = 0, dent = 1 }) {
+function mark([xanchor, yanchor], name, { corners, radius, turn = 0, dent = 1 }) {
   const points = Array.from({ length: corners }, (_, corner) => {
-    const [angle, reach] = [2 * Math.PI * (corner / corners + turn), radius * (corner % 2 ? dent : 1)];
+    const [angle, reach] = [2 * Math.PI * (corner / corners + turn), scaled(radius) * (corner % 2 ? dent : 1)];
     return `${(reach * Math.sin(angle)).toFixed(1)},${(reach * Math.cos(angle)).toFixed(1)}`;
   });
   const look = {
@@ -83,14 +83,12 @@ function mark([xanchor, yanchor], name, label, { corners, radius, turn = 0, dent
 export function anchors() {
   const [blue, purple] = config.facts.anchors;
   return [
-    ...blue.map((point, at) => mark(point, "blue-pair", at ? "" : "Blue microphones", { corners: 3, radius: 11 })),
-    ...purple.map((point, at) =>
-      mark(point, "purple-pair", at ? "" : "Purple microphones", { corners: 4, radius: 10 }),
-    ),
+    ...blue.map((point) => mark(point, "blue-pair", { corners: 3, radius: 11 })),
+    ...purple.map((point) => mark(point, "purple-pair", { corners: 4, radius: 10 })),
   ];
 }
 export const source = (scene, radius = 15) =>
-  scene.source ? [mark(scene.source, "source", "Source", { corners: 10, radius, dent: 0.45 })] : [];
+  scene.source ? [mark(scene.source, "source", { corners: 10, radius, dent: 0.45 })] : [];
 export const mean = (cloud) =>
-  cloud ? [mark(cloud.estimated_mean, "amber", "Estimated mean", { corners: 4, radius: 11, turn: 1 / 8 })] : [];
-export const place = (point) => [mark(point, "simulation", "Inspected place", { corners: 8, radius: 15, dent: 0.4 })];
+  cloud ? [mark(cloud.estimated_mean, "amber", { corners: 4, radius: 11, turn: 1 / 8 })] : [];
+export const place = (point) => [mark(point, "simulation", { corners: 8, radius: 15, dent: 0.4 })];

@@ -2,6 +2,7 @@
 
 import "../shared/frame.js";
 import "./map.js";
+import "./downloads.js";
 import "./scores.js";
 import "./tours.js";
 import "./compare.js";

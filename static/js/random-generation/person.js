@@ -32,6 +32,7 @@ onRender(() => {
   if (person.pending) return;
   const waiting = `Keep going: ${plural(stillNeeded(), "more height")}, and your result appears here.`;
   setText("#result", person.fresh ? inWords(person.value) : person.error || waiting);
+  $(".show").classList.toggle("empty", !person.fresh);
   $("#own-csv").disabled = !person.fresh;
 });
 

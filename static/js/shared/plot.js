@@ -6,12 +6,14 @@ import { colour } from "./theme.js";
 
 export const MAP_MARGIN = { l: 46, r: 10, t: 10, b: 46 };
 
-/** Text grows with the page on a large screen, as far as the margins allow. */
-const textSize = () => Math.min(16, 0.875 * parseFloat(getComputedStyle(document.documentElement).fontSize));
+/** Lengths in plots are given for 16-pixel text, and grow with the page's. */
+export const scaled = (pixels) =>
+  Math.round((pixels * parseFloat(getComputedStyle(document.documentElement).fontSize)) / 16);
+const textSize = () => scaled(14);
 
 function axis({ title, ...rest } = {}) {
   return {
-    title: { text: title, standoff: 8, font: { size: textSize() } },
+    title: { text: title, standoff: scaled(8), font: { size: textSize() } },
     gridcolor: colour("grid"),
     linecolor: colour("rule"),
     tickcolor: colour("rule"),
@@ -22,12 +24,12 @@ function axis({ title, ...rest } = {}) {
 }
 
 /** `x` and `y` are axes with plain titles; the rest is Plotly's layout. */
-export function styled({ x, y, ...layout }) {
+export function styled({ x, y, margin = { l: 56, r: 12, t: 12, b: 46 }, ...layout }) {
   return {
     font: { family: '"Source Sans", system-ui, sans-serif', size: textSize(), color: colour("soft") },
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
-    margin: { l: 56, r: 12, t: 12, b: 46 },
+    margin: Object.fromEntries(Object.entries(margin).map(([side, pixels]) => [side, scaled(pixels)])),
     showlegend: false,
     xaxis: axis({ showgrid: false, showline: true, ticks: "outside", ...x }),
     yaxis: axis(y),
@@ -75,15 +77,17 @@ export function rule(on, value, name, style = {}) {
 export const strokes = (parts) => [0, 1].map((side) => parts.flatMap((part) => [...part[side], null]));
 
 /**
- * Lets a square plot with `MAP_MARGIN` be clicked, tapped, or steered with the arrow keys.
+ * Lets a square plot be clicked, tapped, or steered with the arrow keys.
  * `choose` gets the point, and whether it came from a key.
  */
 export function pickable(node, { range: [low, high], step, current, choose }) {
   const clamp = (value) => Math.min(high, Math.max(low, value));
   node.addEventListener("click", (event) => {
     const box = node.getBoundingClientRect();
-    const across = (event.clientX - box.left - MAP_MARGIN.l) / (box.width - MAP_MARGIN.l - MAP_MARGIN.r);
-    const up = (box.bottom - MAP_MARGIN.b - event.clientY) / (box.height - MAP_MARGIN.t - MAP_MARGIN.b);
+    if (!node.layout) return;
+    const { l, r, t, b } = node.layout.margin;
+    const across = (event.clientX - box.left - l) / (box.width - l - r);
+    const up = (box.bottom - b - event.clientY) / (box.height - t - b);
     if (Math.min(across, up) > -0.02)
       choose(
         [across, up].map((share) => clamp(low + share * (high - low))),

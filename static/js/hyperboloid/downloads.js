@@ -1,0 +1,65 @@
+// Taking the map away, as a figure or as its particles.
+
+import { $, onClick } from "../shared/dom.js";
+import { downloadCsv } from "../shared/download.js";
+import { count, fixed } from "../shared/format.js";
+import { dots, scaled, styled } from "../shared/plot.js";
+import { onRender } from "../shared/render.js";
+import { apiUrl } from "../shared/resource.js";
+import { state } from "../shared/state.js";
+import { colour } from "../shared/theme.js";
+import { cloudTrace } from "./cloud.js";
+import { mapLayout } from "./layers.js";
+import { shapes, shown, those, traces } from "./map.js";
+import { length, methods } from "./results.js";
+
+/** An entry in the figure's legend for something that is not a trace of its own. */
+const key = (name, hue, symbol) => ({ ...dots([null], [null], hue, { symbol, size: 13 }), name });
+
+onClick("[data-figure]", ({ dataset: { figure: format } }) => {
+  const { cloud, method } = shown;
+  if (!cloud) return;
+  const labelled = those({
+    particles: cloudTrace(cloud, method),
+    truth: key("True posterior", "heat", "square"),
+    source: state.measurements ? [] : key("Source", "source", "star"),
+    anchors: [key("Blue microphones", "blue-pair", "triangle-up"), key("Purple microphones", "purple-pair", "diamond")],
+    mean: key("Estimated mean", "amber", "square"),
+  });
+  const text = `${methods[method].label}, ${cloud.weights ? "SMC-ABC" : "rejection"}: ${count(cloud.particles.length)} particles`;
+  const subtitle = {
+    text: `High-density share ${fixed(cloud.scores.hpd_share)}, calibration gap ${fixed(cloud.scores.calibration_gap)}`,
+  };
+  const layout = mapLayout({
+    title: { text, subtitle },
+    shapes: shapes(),
+    showlegend: true,
+    margin: { l: 60, r: 200, t: 90, b: 60 },
+    paper_bgcolor: colour("paper"),
+    font: { family: "Arial, sans-serif", size: scaled(14), color: colour("ink") }, // the site's font stays behind
+  });
+  const options = {
+    format,
+    width: scaled(860),
+    height: scaled(750),
+    scale: format === "png" ? 2 : 1,
+    filename: `gllim-abc-${method}`,
+  };
+  Plotly.downloadImage({ data: [...traces(), ...labelled], layout: styled(layout) }, options);
+});
+
+onClick("#particles-csv", () => {
+  if (!shown.cloud) return;
+  const { particles, weights, distances, rows } = shown.cloud;
+  const table = particles.map((point, at) => [
+    ...point,
+    weights?.[at] ?? 1 / particles.length,
+    distances[at],
+    rows[at],
+  ]);
+  downloadCsv(`particles-${shown.method}.csv`, ["theta1", "theta2", "weight", "distance", "row"], table);
+});
+
+onRender(() => {
+  $("#table-csv").href = apiUrl("hyperboloid/table.csv", { table: state.table, count: length() });
+});
