@@ -63,12 +63,7 @@ function mark([xanchor, yanchor], name, { corners, radius, turn = 0, dent = 1 })
     const [angle, reach] = [2 * Math.PI * (corner / corners + turn), scaled(radius) * (corner % 2 ? dent : 1)];
     return `${(reach * Math.sin(angle)).toFixed(1)},${(reach * Math.cos(angle)).toFixed(1)}`;
   });
-  const look = {
-    fillcolor: colour(name),
-    line: { color: colour("card"), width: 1.5 },
-    name: label,
-    showlegend: Boolean(label),
-  };
+  const look = { fillcolor: colour(name), line: { color: colour("card"), width: 1.5 } };
   return {
     type: "path",
     path: `M${points.join("L")}Z`,

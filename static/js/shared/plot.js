@@ -62,7 +62,7 @@ export const dots = (x, y, name, style = {}) => ({
   x,
   y,
   mode: "markers",
-  marker: { color: colour(name), size: 8, ...style },
+  marker: { color: colour(name), ...style, size: scaled(style.size ?? 8) },
 });
 export const bars = (x, y, name, opacity = 1) => ({ type: "bar", x, y, marker: { color: colour(name, opacity) } });
 
