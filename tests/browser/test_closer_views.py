@@ -36,7 +36,7 @@ def test_curves(visit, client):
 
 
 def test_repeats_can_be_stopped_run_and_opened(visit):
-    me = visit("?view=repeat&seed=77#closer")
+    me = visit("?view=repeat&seed=77&rate=0.05#closer")
     me.press("Stop").choose("sources", "here")
     expect(me["#repeat-progress"]).to_have_attribute("value", "0")
     me.press("Run").shows("#repeat-summary", "Of 20 observations")
