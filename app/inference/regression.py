@@ -23,7 +23,7 @@ def fit_regression(batches: Iterable[tuple[Floats, Floats]]) -> Floats:
     """
     factor = None
     for theta, measurements in batches:
-        rows = np.vstack([_features(measurements), theta.T]).T
+        rows = np.vstack([_features(measurements), theta.T], dtype=np.float64).T
         above = np.zeros((rows.shape[1],) * 2) if factor is None else factor
         factor = dtpqrt(0, min(16, len(above)), above, rows)[0]
     design, targets = np.split(np.asarray(factor), [-theta.shape[1]], axis=1)
