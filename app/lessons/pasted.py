@@ -4,6 +4,8 @@ import re
 
 from app.lessons.settings import InputError
 
+LONGEST_PASTE = 4_000  # characters
+
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _CODE = re.compile(
     r"""

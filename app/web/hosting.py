@@ -50,7 +50,7 @@ def hosted_fields(largest_table: int, components: list[int], first: int) -> dict
         "table": (int, setting(table.default, str(table.title), str(table.description), within, stops=stops)),
         "components": (
             Annotated[int, one_of(components)],
-            setting(first, str(fit.title), str(fit.description), stops=components, enum=components),
+            setting(first, str(fit.title), str(fit.description), enum=components),
         ),
     }
 

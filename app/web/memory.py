@@ -1,7 +1,7 @@
 """Handing freed memory back to the system.
 
 glibc keeps what each thread has freed, for reuse. With tables of many sizes coming and going, a worker
-would settle at nearly twice what its caches hold. Other C libraries return large blocks by themselves.
+would hold on to more than its caches need. Other C libraries return large blocks by themselves.
 """
 
 import asyncio

@@ -9,7 +9,7 @@ from app.inference.rejection import kept_count
 from app.inference.smc import schedule
 from app.lessons.hyperboloid.fits import FitSettings
 from app.lessons.hyperboloid.methods import METHODS
-from app.lessons.pasted import read_numbers
+from app.lessons.pasted import LONGEST_PASTE, read_numbers
 from app.lessons.settings import InputError, Seeded, Settings, at_most, setting
 from app.models.hyperboloid import HALF_WIDTH, LARGEST_MEASUREMENT
 
@@ -19,7 +19,6 @@ MOST_SIMULATIONS = 1_000_000
 MOST_ACCEPTED = 10_000
 MOST_TABLE_MEASUREMENTS = 10_000_000
 COUNTS = (2, 100)
-LONGEST_PASTE = 4_000
 SQUARE = (-HALF_WIDTH, HALF_WIDTH)
 
 if TYPE_CHECKING:

@@ -40,7 +40,9 @@ def _records(text: str) -> Iterator[tuple[int, dict[str, str]]]:
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
         for header in islice(reader, _HEADER_WITHIN):
-            found = _columns(header) if len(header) <= MOST_COLUMNS else _columns([])
+            if len(header) > MOST_COLUMNS:
+                continue
+            found = _columns(header)
             if not (found["participant"] and found["height"]):
                 continue
             if twice := [column for column, places in found.items() if len(places) > 1]:

@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import AfterValidator
 
+from app.lessons.pasted import LONGEST_PASTE
 from app.lessons.random_generation.class_file import MOST_PEOPLE
 from app.lessons.random_generation.table import LENGTHS
 from app.lessons.settings import InputError, Seeded, Settings, at_most, one_of, setting
 from app.models.mental_samplers import SAMPLERS
-
-LONGEST_PASTE = 4_000
 
 if TYPE_CHECKING:
     SamplerName = str

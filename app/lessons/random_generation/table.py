@@ -5,6 +5,7 @@ lengths in both units, and a person is compared only with the table that matches
 """
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -71,6 +72,7 @@ def save_tables(settings: SamplerTableSettings, path: Path) -> None:
     )
 
 
+@cache  # the check before serving and the server itself share one load
 def load_tables(path: Path = PATH) -> Tables:
     tables = {}
     with stored.opened(path, f"gllim-abc samplers --output {path}") as arrays:

@@ -6,7 +6,7 @@ import { plot } from "../shared/plot.js";
 import { onRender, whenChanged } from "../shared/render.js";
 import { paintCloud } from "./cloud.js";
 import * as layers from "./layers.js";
-import { cloudOf, isCurrent, othersWait, scene, shownMethods } from "./results.js";
+import { currentCloud, isCurrent, othersWait, scene, shownMethods } from "./results.js";
 
 for (const figure of $$("[data-compare]")) {
   const method = figure.dataset.compare;
@@ -15,7 +15,7 @@ for (const figure of $$("[data-compare]")) {
     figure.classList.toggle("waiting", !isCurrent(method));
   });
   whenChanged(
-    () => [scene.value, isCurrent(method) ? cloudOf(method) : othersWait() ? null : undefined],
+    () => [scene.value, currentCloud(method) ?? (othersWait() ? null : undefined)],
     (shown, cloud) => {
       plot(
         $(".plot", figure),

@@ -6,7 +6,7 @@ import { line, plot, rule } from "../shared/plot.js";
 import { nearScreen, onRender, whenChanged } from "../shared/render.js";
 import { Resource } from "../shared/resource.js";
 import { state } from "../shared/state.js";
-import { cloudOf, isCurrent, methods, scene, shownMethods, widestRate, withTable } from "./results.js";
+import { cloudOf, currentCloud, isCurrent, methods, scene, shownMethods, widestRate, withTable } from "./results.js";
 
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "x", "cross", "star"];
 const panel = $("#view-curves");
@@ -56,7 +56,7 @@ whenChanged(
 );
 
 whenChanged(
-  () => [scene.current, ...names.map((method) => (isCurrent(method) ? cloudOf(method) : null))],
+  () => [scene.current, ...names.map((method) => currentCloud(method) ?? null)],
   ({ prior_coverage: prior }) => {
     const levels = prior.map((_, at) => at / (prior.length - 1));
     const traces = shownMethods()

@@ -7,7 +7,7 @@ import { Resource } from "../shared/resource.js";
 import { state, update } from "../shared/state.js";
 import { paintCloud } from "./cloud.js";
 import * as layers from "./layers.js";
-import { cloudOf, isCurrent, scene } from "./results.js";
+import { currentCloud, scene } from "./results.js";
 import { describe } from "./scores.js";
 
 const panel = $("#view-data");
@@ -41,7 +41,7 @@ onRender(() => {
 });
 
 whenChanged(
-  () => [scene.current, isCurrent(state.method) ? cloudOf(state.method) : undefined],
+  () => [scene.current, currentCloud(state.method)],
   (shown, cloud) => {
     plot("#data-map", [layers.truth(shown)], layers.mapLayout({ shapes: layers.source(shown) }));
     paintCloud($("#data-map"), cloud, state.method);

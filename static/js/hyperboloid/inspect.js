@@ -9,14 +9,14 @@ import { defaults, pick, state, update } from "../shared/state.js";
 import { colour } from "../shared/theme.js";
 import { paintCloud } from "./cloud.js";
 import * as layers from "./layers.js";
-import { cloudOf, isCurrent, methods, scene, shownMethods, withTable } from "./results.js";
+import { cloudOf, currentCloud, isCurrent, methods, scene, shownMethods, withTable } from "./results.js";
 import { drawStrip } from "./strip.js";
 
 const SNAP = 0.06; // a click this near a particle picks it
 const panel = $("#view-inspect");
 const open = nearScreen(panel);
 const inspection = new Resource("hyperboloid/inspection");
-const cloud = () => (isCurrent(state.method) ? cloudOf(state.method) : undefined);
+const cloud = () => currentCloud(state.method);
 const rank = () =>
   cloud()?.rows.findIndex((row, at) => row === state.row && cloud().particles[at][0] === state.place1) ?? -1;
 

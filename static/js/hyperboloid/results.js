@@ -93,6 +93,7 @@ export function cloudOf(method) {
 }
 
 export const isCurrent = (method) => resourceOf(method).fresh && scene.fresh;
+export const currentCloud = (method) => (isCurrent(method) ? cloudOf(method) : undefined);
 export const isFinished = (method) => isCurrent(method) && !resourceOf(method).pending;
 
 keepConsistent((changes) => {

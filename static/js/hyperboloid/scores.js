@@ -1,6 +1,6 @@
 // The panel that scores every method, and says in words what the numbers show.
 
-import { $, $$, onClick, setText } from "../shared/dom.js";
+import { $, $$, config, onClick, setText } from "../shared/dom.js";
 import { count, duration, fixed, percent, rate, significant } from "../shared/format.js";
 import { onRender } from "../shared/render.js";
 import { state } from "../shared/state.js";
@@ -56,10 +56,10 @@ function drawCard(card) {
   card.hidden = !shownMethods().includes(method);
   card.classList.toggle("waiting", !isCurrent(method));
   const cloud = othersWait() && !isCurrent(method) && method !== state.method ? undefined : cloudOf(method);
+  if (!cloud && (scene.pending || resourceOf(method).pending)) return;
   for (const meter of $$("[data-score]", card)) {
     const { score } = meter.dataset;
     const marks = { value: cloud?.scores, exact: cloud?.exact_scores, prior: scene.value?.prior_scores };
-    if (!cloud && (scene.pending || resourceOf(method).pending)) continue;
     for (const [name, scores] of Object.entries(marks)) meter.style.setProperty(`--${name}`, scores?.[score] ?? 0);
     setText($("b", meter), cloud ? fixed(cloud.scores[score]) : "–");
   }
@@ -88,7 +88,7 @@ onRender(() => {
   const cloud = cloudOf(state.method);
   if (usingSmc()) drawGeneration(cloud);
   else {
-    const capped = state.rate === widestRate() && state.rate < 0.2 ? ", the most allowed" : "";
+    const capped = state.rate === widestRate() && state.rate < config.settings.rate.maximum ? ", the most allowed" : "";
     setText("#kept", `Keeps the nearest ${count(cloud.accepted)} of ${count(state.table)}${capped}.`);
   }
   setText("#cost", cost());
